@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Unpacks Kokkos and Kokkos Kernels from the distribution's Trilinos source package into the cache, and prints the folder.
+set -euo pipefail
+source "$(dirname "$0")/common.sh"
+
+source_dir=$cache/kokkos-source
+
+# The repository that offers Trilinos, as a deb-src line. A private list leaves the system's apt set-up untouched.
+source_line() {
+  apt-cache madison libtrilinos-kokkos-dev |
+    awk -F' *[|] *' 'NR == 1 { split($3, at, " "); sub("/", " ", at[2]); print "deb-src", at[1], at[2] }'
+}
+
+download() {
+  local work=$1
+  [[ -n $(source_line) ]] || as_root apt-get update -qq || true
+  source_line >"$work/sources.list"
+  [[ -s $work/sources.list ]] || die "apt offers no Trilinos; install Kokkos and name it in Kokkos_ROOT"
+  mkdir -p "$work/lists/partial" "$work/none"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/none"
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/none" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update
+  (cd "$work" && "${apt[@]}" source --download-only trilinos)
+}
+
+if [[ ! -d $source_dir ]]; then
+  has apt-get || die "found no Kokkos and no apt; install Kokkos 3.4 or later and name it in Kokkos_ROOT"
+  say "downloading the Trilinos source package (170 MB) for its Kokkos, into $cache"
+  mkdir -p "$cache"
+  work=$(mktemp -d "$cache/download.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+  download "$work" >&2
+  mkdir "$work/source"
+  tar -xf "$work"/trilinos_*.orig.tar.* -C "$work/source" --strip-components=2 --wildcards --no-wildcards-match-slash \
+    '*/packages/kokkos' '*/packages/kokkos-kernels'
+  mv -T "$work/source" "$source_dir"
+fi
+echo "$source_dir"

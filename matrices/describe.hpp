@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "matrices/host_matrix.hpp"
+
+namespace sparsemark::detail {
+
+struct MatrixDescription {
+  std::int64_t longest_row = 0;
+  std::int64_t empty_rows = 0;
+  std::int64_t explicit_zeros = 0;
+  std::int64_t bandwidth = 0;  ///< the largest |row − column|
+  double norm_ax = 0;          ///< ‖Ax‖₂ with x[j] = 1 + (j mod 7)/8
+};
+
+MatrixDescription describe(const HostMatrix& matrix);
+
+/// Sixteen hexadecimal digits from the shape, pattern and values; the same on every machine and thread count.
+std::string fingerprint(const HostMatrix& matrix);
+
+/// Why the matrix cannot be symmetric positive definite, as far as its entries show: it is not square, a pair of
+/// mirror entries differs by more than rounding, or a diagonal entry is missing or not positive. The phrase names the
+/// first such row, counting from 1. Empty if nothing speaks against it.
+std::string why_not_positive_definite(const HostMatrix& matrix);
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "matrices/host_matrix.hpp"
+
+namespace sparsemark::detail {
+
+/// The values that a set's generated members get. CG needs the first; SpMV is measured on the second, so that no
+/// variant gains from symmetry.
+enum class SetValues { positive_definite, unsymmetric };
+
+/// The single matrices that a SPEC names: a set's members, or else the SPEC itself as it was typed.
+/// Throws InputError for what can be seen without loading: a missing file, an unknown set, generator or option.
+std::vector<std::string> expand_spec(const std::string& spec, SetValues values);
+
+/// Reads or generates one matrix. Throws InputError, also for a SPEC that names several.
+HostMatrix load_matrix(const std::string& spec);
+
+struct NamedSet {
+  std::string name;  ///< with its `set:` prefix
+  std::string summary;
+};
+
+std::vector<NamedSet> named_sets();
+
+struct GeneratorHelp {
+  std::string example;  ///< a valid SPEC
+  std::string summary;  ///< one line, naming the options
+};
+
+std::vector<GeneratorHelp> generator_help();
+
+}  // namespace sparsemark::detail
