@@ -1,0 +1,60 @@
+#include <algorithm>
+#include <utility>
+
+#include "matrices/generate/draws.hpp"
+#include "matrices/generate/generators.hpp"
+#include "matrices/generate/values.hpp"
+#include "matrices/support/limits.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+using Place = std::pair<std::int32_t, std::int32_t>;
+
+/// Throws `degree` entries for each row, on average, at the places that draw_place(random) picks.
+template <class DrawPlace>
+Recipe plan_graph(const Options& options, std::int64_t rows, std::int64_t cols, DrawPlace draw_place) {
+  const auto edges = rows * options.whole("degree", std::min<std::int64_t>(16, cols), 0, cols);
+  return [=, seed = options.seed()] {
+    require_room(options.spec(), rows, cols, edges, assembled_entry_bytes);
+    auto matrix = pattern_by_draws(rows, cols, edges, seed, [&](std::int64_t, Random random, const auto& emit) {
+      const Place place = draw_place(random);
+      emit(place.first, place.second);
+    });
+    fill_random_values(matrix, seed);
+    return matrix;
+  };
+}
+
+/// Descends `scale` times into a quadrant, with Graph500's probabilities: 0.57, 0.19, 0.19 and 0.05.
+Place draw_rmat_place(int scale, Random& random) {
+  constexpr unsigned top_left = 65536 * 57 / 100, top_right = 65536 * 76 / 100, bottom_left = 65536 * 95 / 100;
+  Place place{0, 0};
+  std::uint64_t bits = 0;
+  for (int level = 0; level < scale; ++level, bits >>= 16) {
+    if (level % 4 == 0) bits = random.bits();
+    const unsigned draw = bits & 0xffff;
+    const int quadrant = (draw >= top_left) + (draw >= top_right) + (draw >= bottom_left);
+    place = {2 * place.first + (quadrant >> 1), 2 * place.second + (quadrant & 1)};
+  }
+  return place;
+}
+
+}  // namespace
+
+Recipe plan_rmat(const Options& options) {
+  const auto scale = static_cast<int>(options.whole("scale", 18, 0, 30));
+  const auto n = std::int64_t{1} << scale;
+  return plan_graph(options, n, n, [scale](Random& random) { return draw_rmat_place(scale, random); });
+}
+
+Recipe plan_random(const Options& options) {
+  const auto rows = options.whole("n", 500'000, 1, max_dimension);
+  const auto cols = options.whole("cols", rows, 1, max_dimension);
+  return plan_graph(options, rows, cols, [=](Random& random) {
+    const auto row = random.below(rows);
+    return Place{row, random.below(cols)};
+  });
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,55 @@
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "matrices/generate/generators.hpp"
+#include "matrices/generate/values.hpp"
+#include "matrices/support/limits.hpp"
+#include "matrices/support/rows.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+struct Step {
+  int x, y, z;
+};
+
+bool is_3d(int points) { return points == 7 || points == 27; }
+
+/// In the order of ascending columns.
+std::vector<Step> stencil_steps(int points) {
+  const bool star = points == 5 || points == 7;
+  std::vector<Step> steps;
+  for (int i = 0; i < 27; ++i) {
+    const Step step{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+    const bool on_axis = std::abs(step.x) + std::abs(step.y) + std::abs(step.z) <= 1;
+    if ((is_3d(points) || step.z == 0) && (on_axis || !star)) steps.push_back(step);
+  }
+  return steps;
+}
+
+}  // namespace
+
+Recipe plan_stencil(const Options& options) {
+  const int points = std::stoi(options.choice("points", {"7", "5", "9", "27"}));
+  // The longest sides whose cube and square are within max_dimension.
+  const auto n = is_3d(points) ? options.whole("n", 100, 1, 1290) : options.whole("n", 1000, 1, 46340);
+  const auto layers = is_3d(points) ? n : 1;
+  return [=, values = DominantValues(options), steps = stencil_steps(points)] {
+    const auto rows = n * n * layers;
+    require_room(options.spec(), rows, rows, rows * points, csr_entry_bytes);
+    const auto within = [](std::int64_t at, std::int64_t length) { return at >= 0 && at < length; };
+    auto matrix = pattern_by_rows(rows, rows, [&](std::int64_t row, auto emit) {
+      const auto x = row % n, y = row / n % n, z = row / n / n;
+      for (const auto& step : steps) {
+        if (within(x + step.x, n) && within(y + step.y, n) && within(z + step.z, layers)) {
+          emit(row + step.x + n * (step.y + n * step.z));
+        }
+      }
+    });
+    values.fill(matrix);
+    return matrix;
+  };
+}
+
+}  // namespace sparsemark::detail

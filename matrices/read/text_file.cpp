@@ -1,0 +1,98 @@
+#include "matrices/read/text_file.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "matrices/errors.hpp"
+#include "matrices/support/text.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+constexpr std::size_t block_bytes = 1 << 20;
+constexpr std::size_t longest_line_bytes = 256 * block_bytes;
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+}  // namespace
+
+void require_file(const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) {
+    throw InputError(path + ": " + lower_case(std::generic_category().message(errno)));
+  }
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    throw InputError(path + ": is a folder, not a file");
+  }
+}
+
+std::string_view take_line(std::string_view& text) {
+  const auto line = text.substr(0, std::find_if(text.begin(), text.end(), is_line_end) - text.begin());
+  text.remove_prefix(line.size());
+  if (!text.empty()) text.remove_prefix(text.substr(0, 2) == "\r\n" ? 2 : 1);
+  return line;
+}
+
+TextFile::TextFile(const std::string& path) : name_(path) {
+  require_file(path);
+  source_ = open_source(path);
+  std::error_code error;
+  const auto bytes = std::filesystem::file_size(path, error);
+  if (!error && !source_->compressed()) size_ = bytes;
+}
+
+TextFile::TextFile(std::string name, std::unique_ptr<ByteSource> source)
+    : name_(std::move(name)), source_(std::move(source)) {}
+
+std::string_view TextFile::next_line() {
+  for (;;) {
+    if (taken_ == block_.size()) {
+      block_ = read_lines();
+      taken_ = 0;
+      if (block_.empty()) return {};
+    }
+    auto rest = std::string_view(block_).substr(taken_);
+    auto line = take_line(rest);
+    taken_ = block_.size() - rest.size();
+    if (++line_ == 1 && line.substr(0, byte_order_mark.size()) == byte_order_mark) {
+      line.remove_prefix(byte_order_mark.size());
+    }
+    if (line = trimmed(line); !line.empty()) return line;
+  }
+}
+
+std::string TextFile::next_block() {
+  if (taken_ == block_.size()) return read_lines();
+  return block_.substr(std::exchange(taken_, block_.size()));
+}
+
+std::string TextFile::read_lines() {
+  std::string text = std::exchange(unfinished_line_, {});
+  while (text.size() <= longest_line_bytes) {
+    const auto held = text.size();
+    text.resize(held + block_bytes);
+    text.resize(held + source_->read(text.data() + held, block_bytes));
+    if (text.size() == held) return text;
+
+    auto fresh = std::string_view(text).substr(held);
+    if (fresh.back() == '\r') fresh.remove_suffix(1);  // Its LF may come with the next read.
+    if (const auto last = fresh.find_last_of("\r\n"); last != std::string_view::npos) {
+      unfinished_line_ = text.substr(held + last + 1);
+      text.resize(held + last + 1);
+      return text;
+    }
+  }
+  throw InputError(fmt::format("{}: has a line of more than {} MiB", name_, longest_line_bytes >> 20));
+}
+
+std::string TextFile::place(std::int64_t line) const {
+  return fmt::format("{}:{}", name_, std::max<std::int64_t>(line, 1));
+}
+
+void TextFile::fail(std::int64_t line, const std::string& cause) const { throw InputError(place(line) + ": " + cause); }
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "matrices/read/byte_source.hpp"
+
+namespace sparsemark::detail {
+
+/// Throws InputError unless `path` names a file (or a pipe) that may be read.
+void require_file(const std::string& path);
+
+/// Removes the first line from `text` and returns it without its end, which is LF, CR LF or CR.
+std::string_view take_line(std::string_view& text);
+
+/// Hands out text as single lines, for headers, or as blocks of whole lines, for threads to parse.
+class TextFile {
+ public:
+  explicit TextFile(const std::string& path);
+  /// Text that is no file of its own. Messages call it `name`.
+  TextFile(std::string name, std::unique_ptr<ByteSource> source);
+
+  /// The next line that is not blank, trimmed, and valid until the next read. Empty at the end.
+  std::string_view next_line();
+
+  /// About a megabyte of whole lines, which line() does not count. Empty at the end.
+  std::string next_block();
+
+  /// The number of the line that next_line() last returned, from 1.
+  std::int64_t line() const { return line_; }
+
+  /// The length in bytes, where it is known without reading.
+  std::optional<std::int64_t> size() const { return size_; }
+
+  const std::string& name() const { return name_; }
+
+  /// `FILE:LINE`
+  std::string place(std::int64_t line) const;
+
+  [[noreturn]] void fail(std::int64_t line, const std::string& cause) const;
+
+ private:
+  std::string read_lines();
+
+  std::string name_;
+  std::unique_ptr<ByteSource> source_;
+  std::optional<std::int64_t> size_;
+  std::string block_;
+  std::size_t taken_ = 0;  ///< bytes of block_ already handed out
+  std::string unfinished_line_;
+  std::int64_t line_ = 0;
+};
+
+}  // namespace sparsemark::detail

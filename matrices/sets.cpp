@@ -1,0 +1,70 @@
+#include "matrices/sets.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+struct Member {
+  const char* spec;
+  bool takes_values = true;  ///< whether it has the options `shift` and `values`
+};
+
+struct Set {
+  const char* name;
+  const char* summary;
+  std::vector<Member> members;
+};
+
+// Results are compared by SPEC and fingerprint: a changed member starts a new history.
+const std::vector<Set>& sets() {
+  static const std::vector<Set> table{
+      {"set:regular",
+       "a band and four stencils, each near 20 million entries",
+       {{"banded:n=3e6,width=3"},
+        {"stencil:points=5,n=2000"},
+        {"stencil:points=7,n=140"},
+        {"stencil:points=9,n=1500"},
+        {"stencil:points=27,n=90"}}},
+      {"set:irregular",
+       "a mesh in two numberings, a circuit and two random graphs, each near 20 million entries",
+       {{"fem:nodes=150000"},
+        {"fem:nodes=150000,numbering=scattered"},
+        {"circuit:n=4e6"},
+        {"rmat:scale=20,degree=20", false},
+        {"random:n=1e6,degree=20", false}}},
+      {"set:regular-large",
+       "set:regular near 100 million entries",
+       {{"banded:n=14e6,width=3"},
+        {"stencil:points=5,n=4500"},
+        {"stencil:points=7,n=240"},
+        {"stencil:points=9,n=3300"},
+        {"stencil:points=27,n=155"}}},
+      {"set:irregular-large",
+       "set:irregular near 100 million entries",
+       {{"fem:nodes=750000"},
+        {"fem:nodes=750000,numbering=scattered"},
+        {"circuit:n=2e7"},
+        {"rmat:scale=22,degree=24", false},
+        {"random:n=5e6,degree=20", false}}},
+  };
+  return table;
+}
+
+}  // namespace
+
+std::vector<std::string> set_members(const std::string& name, SetValues values) {
+  const std::string option = values == SetValues::positive_definite ? ",shift=0.001" : ",values=unsymmetric";
+  std::vector<std::string> specs;
+  for (const auto& set : sets()) {
+    if (name != set.name) continue;
+    for (const auto& member : set.members) specs.push_back(member.spec + (member.takes_values ? option : ""));
+  }
+  return specs;
+}
+
+std::vector<NamedSet> named_sets() {
+  std::vector<NamedSet> names;
+  for (const auto& set : sets()) names.push_back({set.name, set.summary});
+  return names;
+}
+
+}  // namespace sparsemark::detail

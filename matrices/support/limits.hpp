@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace sparsemark::detail {
+
+constexpr std::int64_t max_dimension = std::numeric_limits<std::int32_t>::max();
+
+/// Peak bytes for each entry: CSR alone, and CSR beside the unordered entries that it is assembled from.
+constexpr double csr_entry_bytes = 12;
+constexpr double assembled_entry_bytes = 28;
+
+/// Throws UnsupportedInput, starting with `where`, if the shape is past 32-bit indices or if the matrix and the two
+/// vectors of a product would not fit in memory. Sizes are doubles so that a caller's products cannot overflow.
+void require_room(const std::string& where, double rows, double cols, double entries, double entry_bytes);
+
+}  // namespace sparsemark::detail
