@@ -4,6 +4,10 @@
 #include <numeric>
 #include <utility>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "matrices/support/parallel.hpp"
 
 namespace sparsemark::detail {
@@ -75,21 +79,28 @@ std::int64_t assemble_band(HostMatrix& matrix, const std::vector<EntryBatch>& ba
   return out - start;
 }
 
-/// Merged duplicates leave a gap after each band. Moves band b from `starts[b]` to `packed_starts[b]`.
+/// Merged duplicates leave a gap after a band. Closing the gaps in place is serial, but needs no second copy.
 void close_gaps(HostMatrix& matrix, const Bands& bands, const std::vector<std::int64_t>& starts,
-                const std::vector<std::int64_t>& packed_starts) {
-  HostArray<std::int32_t> columns(packed_starts.back());
-  HostArray<double> values(packed_starts.back());
-  for_each_task(bands.count(), [&](std::int64_t band) {
-    const auto length = packed_starts[band + 1] - packed_starts[band];
-    std::copy_n(matrix.columns.data() + starts[band], length, columns.data() + packed_starts[band]);
-    std::copy_n(matrix.values.data() + starts[band], length, values.data() + packed_starts[band]);
-    for (auto row = bands.first_row(band); row < bands.first_row(band + 1); ++row) {
-      matrix.offsets[row + 1] -= starts[band] - packed_starts[band];
-    }
-  });
-  matrix.columns = std::move(columns);
-  matrix.values = std::move(values);
+                const std::vector<std::int64_t>& lengths) {
+  std::int64_t out = 0;
+  for (std::int64_t band = 0; band < bands.count(); out += lengths[band++]) {
+    const auto gap = starts[band] - out;
+    if (gap == 0) continue;
+    const auto move_down = [&](auto* from) { std::copy(from, from + lengths[band], from - gap); };
+    move_down(matrix.columns.data() + starts[band]);
+    move_down(matrix.values.data() + starts[band]);
+    for (auto row = bands.first_row(band); row < bands.first_row(band + 1); ++row) matrix.offsets[row + 1] -= gap;
+  }
+  matrix.columns.resize(out);
+  matrix.values.resize(out);
+}
+
+/// Batches are small enough to come from the heap, which glibc would keep for the rest of a sweep.
+void release(std::vector<EntryBatch>& batches) {
+  batches.clear();
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 }  // namespace
@@ -116,14 +127,11 @@ HostMatrix assemble(std::int32_t rows, std::int32_t cols, std::vector<EntryBatch
   matrix.offsets.resize(std::int64_t{rows} + 1);
   matrix.columns.resize(starts.back());
   matrix.values.resize(starts.back());
-  std::vector<std::int64_t> packed_starts(starts.size());
-  for_each_task(bands.count(), [&](std::int64_t band) {
-    packed_starts[band + 1] = assemble_band(matrix, batches, bands, band, starts[band]);
-  });
-  batches.clear();
-
-  std::partial_sum(packed_starts.begin(), packed_starts.end(), packed_starts.begin());
-  if (packed_starts != starts) close_gaps(matrix, bands, starts, packed_starts);
+  std::vector<std::int64_t> lengths(bands.count());
+  for_each_task(bands.count(),
+                [&](std::int64_t band) { lengths[band] = assemble_band(matrix, batches, bands, band, starts[band]); });
+  release(batches);
+  close_gaps(matrix, bands, starts, lengths);
   return matrix;
 }
 

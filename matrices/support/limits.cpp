@@ -31,7 +31,7 @@ void require_room(const std::string& where, double rows, double cols, double ent
   const double available = memory_bytes();
   if (needed > available) {
     throw UnsupportedInput(
-        fmt::format("{}: {:.0f} x {:.0f} with up to {:.0f} entries needs {:.1f} GB of memory, and there is {:.1f} GB",
+        fmt::format("{}: {:.0f} x {:.0f} with up to {:.0f} entries needs {:.2f} GB of memory, and there is {:.2f} GB",
                     where, rows, cols, entries, needed / 1e9, available / 1e9));
   }
 }

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <sstream>
+#include <vector>
+
+#include "matrices/describe.hpp"
+#include "tests/matrices/helpers.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+using Record = std::map<std::string, std::string>;
+
+bool holds(const std::string& text, const char* part) { return text.find(part) != std::string::npos; }
+
+class PublicData : public testing::Test {
+ protected:
+  void SetUp() override {
+    const char* folder = std::getenv("SPARSEMARK_TEST_DATA");
+    if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "SPARSEMARK_TEST_DATA is not set";
+    folder_ = folder;
+  }
+
+  std::string path(const std::string& name) const { return folder_ + "/" + name; }
+
+  bool reads_compressed() const { return !holds(load_error(path("suitesparse/nos7.mtx.gz")), "libarchive"); }
+
+  std::vector<Record> table(const std::string& name) const {
+    std::ifstream file(path(name));
+    std::string header;
+    std::getline(file, header);
+    std::vector<Record> records;
+    for (std::string line; std::getline(file, line);) {
+      std::istringstream keys(header), values(line);
+      auto& record = records.emplace_back();
+      for (std::string key; std::getline(keys, key, '\t');) std::getline(values, record[key], '\t');
+    }
+    EXPECT_FALSE(records.empty()) << name;
+    return records;
+  }
+
+ private:
+  std::string folder_;
+};
+
+TEST_F(PublicData, SuiteSparseMatricesMatchSciPy) {
+  if (!reads_compressed()) GTEST_SKIP() << "built without libarchive";
+  for (auto expected : table("suitesparse/expected.tsv")) {
+    const auto file = path("suitesparse/" + expected["name"] + ".mtx.gz");
+    SCOPED_TRACE(file);
+    if (expected["field"] == "complex") {
+      EXPECT_HOLDS(load_error(file), "unsupported " + file + ":1: complex");
+      continue;
+    }
+    const auto matrix = load_matrix(file);
+    const auto description = describe(matrix);
+    const std::map<std::string, std::int64_t> counts{{"rows", matrix.rows},
+                                                     {"cols", matrix.cols},
+                                                     {"stored_entries", matrix.entries()},
+                                                     {"max_row_len", description.longest_row},
+                                                     {"empty_rows", description.empty_rows},
+                                                     {"explicit_zeros", description.explicit_zeros}};
+    for (const auto& [key, count] : counts) EXPECT_EQ(std::to_string(count), expected[key]) << key;
+    EXPECT_NEAR(description.norm_ax, std::stod(expected["y_norm2"]), 1e-13 * std::stod(expected["abs_y_norm2"]));
+    if (expected["spd"] == "yes") {
+      EXPECT_EQ(why_not_positive_definite(matrix), "");
+    }
+  }
+}
+
+TEST_F(PublicData, CasesGiveTheirRightResult) {
+  for (auto expected : table("cases/index.tsv")) {
+    const auto file = path("cases/" + expected["file"]);
+    const auto result = expected["right_result"];
+    SCOPED_TRACE(file);
+    if (result.rfind("error", 0) == 0) {
+      EXPECT_HOLDS(load_error(file),
+                   "wrong " + file + (holds(result, "declared") ? ":2: 5 entries" : ":1: no Matrix Market"));
+      continue;
+    }
+    const auto matrix = load_matrix(file);
+    std::vector<double> y(matrix.rows);
+    for (const auto& [at, value] : entries_of(matrix)) y[at.first] += value * (1 + (at.second % 7) / 8.0);
+    EXPECT_HOLDS(result, fmt::format("{}x{}, {} stored, y = A x = [{}]", matrix.rows, matrix.cols, matrix.entries(),
+                                     fmt::join(y, ", ")));
+  }
+}
+
+TEST_F(PublicData, ReaderTestFilesGetTheirVerdict) {
+  const bool compressed_too = reads_compressed();
+  for (auto expected : table("matrix-market/index.tsv")) {
+    const auto file = path("matrix-market/" + expected["file"]);
+    if (!compressed_too && std::filesystem::path(file).extension() != ".mtx") continue;
+    const auto message = error_of([&] { entries_of(load_matrix(file)); });
+    // An integer past 64 bits is still a good double.
+    const bool in_range = expected["verdict"] != "out-of-range" || holds(file, "value_gt_int64");
+    if (expected["verdict"] == "invalid" || !in_range || holds(expected["why"], "diagonal entry in a skew")) {
+      EXPECT_HOLDS(message, file + ":");
+    } else if (holds(expected["why"], " complex ")) {
+      EXPECT_HOLDS(message, "unsupported " + file + ":1: complex");
+    } else {
+      EXPECT_EQ(message, "no error");
+    }
+  }
+}
+
+TEST_F(PublicData, SymmetricFilesEqualTheirGeneralTwins) {
+  for (const std::string name : {"symmetry/coordinate_symmetric_row", "symmetry/coordinate_skew_symmetric_row",
+                                 "symmetry/coordinate_pattern_symmetric_row", "symmetry_array/array_symmetric"}) {
+    const auto stem = path("matrix-market/fast_matrix_market/" + name);
+    EXPECT_EQ(entries_of(load_matrix(stem + ".mtx")), entries_of(load_matrix(stem + "_general.mtx"))) << name;
+  }
+}
+
+}  // namespace
+}  // namespace sparsemark::detail
