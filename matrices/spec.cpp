@@ -71,6 +71,11 @@ std::vector<std::string> expand_spec(const std::string& spec, SetValues values) 
   return {spec};
 }
 
+bool is_tiled(const std::string& spec) {
+  const auto named = as_named(spec);
+  return named && named->name == "tile";
+}
+
 HostMatrix load_matrix(const std::string& spec) {
   try {
     return plan_matrix(spec)();

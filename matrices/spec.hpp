@@ -18,6 +18,9 @@ std::vector<std::string> expand_spec(const std::string& spec, SetValues values);
 /// Reads or generates one matrix. Throws InputError, also for a SPEC that names several.
 HostMatrix load_matrix(const std::string& spec);
 
+/// Whether the SPEC names copies of a pattern, which results must not pass off as the real matrix.
+bool is_tiled(const std::string& spec);
+
 struct NamedSet {
   std::string name;  ///< with its `set:` prefix
   std::string summary;

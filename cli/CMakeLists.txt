@@ -1,0 +1,17 @@
+find_package(CLI11 2.1 REQUIRED)
+
+add_library(sparsemark_commands STATIC commands.cpp inspect.cpp list.cpp run.cpp solve.cpp)
+target_link_libraries(sparsemark_commands PUBLIC sparsemark_suites PRIVATE CLI11::CLI11)
+
+sparsemark_add_executable(sparsemark main.cpp)
+target_link_libraries(sparsemark PRIVATE sparsemark_commands)
+
+configure_file(sparsemark-report.in "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sparsemark-report" @ONLY
+  FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+add_custom_target(bench
+  COMMAND sparsemark run --out out/result.json --overwrite
+  COMMAND "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sparsemark-report" html out/result.json --out out/report
+  WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
+  COMMENT "Running the default suites into ${PROJECT_BINARY_DIR}/out"
+  USES_TERMINAL)

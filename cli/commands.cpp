@@ -1,0 +1,122 @@
+#include "cli/commands.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "cli/options.hpp"
+#include "harness/results/build_info.hpp"
+#include "harness/results/text.hpp"
+#include "harness/run/worker.hpp"
+#include "suites/suites.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+constexpr const char* spec_help = "A Matrix Market file or a generator; see `sparsemark list matrices`";
+
+CLI::Validator one_of(const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); }
+
+void add_run(CLI::App& command, RunOptions& options) {
+  std::vector<std::string> names;
+  for (const Suite& suite : suites()) names.push_back(suite.name);
+  Settings& settings = options.settings;
+  command.add_option("suites", settings.suites, "By default ceilings, spmv, vector and cg")->transform(one_of(names));
+  command.add_option("--matrix", settings.matrices, "A file, a generator or a set; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("SPEC");
+  command.add_option("--variant", settings.variant, "Only the variants whose names match")->type_name("REGEX");
+  command.add_option("--threads", settings.threads, "Host thread counts, such as 1,2,4; by default one a core")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 4096));
+  command.add_option("--profile", settings.profile, "full: larger inputs, more repetitions, three processes")
+      ->transform(one_of({"quick", "full"}))
+      ->capture_default_str();
+  command.add_option("--cache", settings.cache, "cold: flush the caches before each call")
+      ->transform(one_of({"warm", "cold"}))
+      ->capture_default_str();
+  command.add_option("--repetitions", settings.repetitions, "Samples of each case in each process")
+      ->check(CLI::Range(1, 10000));
+  command.add_option("--processes", settings.processes, "Fresh processes in which to repeat the run")
+      ->check(CLI::Range(1, 1000));
+  command.add_flag("!--no-ceilings", settings.ceilings, "Measure no roofs unless the ceilings suite is run");
+  auto* out = command.add_option("--out", options.output.path, "The result file to write")->type_name("FILE");
+  auto* resume = command.add_flag("--resume", options.output.resume, "Finish an interrupted run")->needs(out);
+  command.add_flag("--overwrite", options.output.overwrite, "Replace an existing result")->needs(out)->excludes(resume);
+  command.footer("Example: sparsemark run spmv --matrix set:regular --variant 'tuned|mkl' --out result.json");
+}
+
+void add_solve(CLI::App& command, SolveOptions& options) {
+  const auto positive = [](const std::string& text) {
+    const double value = std::strtod(text.c_str(), nullptr);
+    return value > 0 && std::isfinite(value) ? std::string() : text + " is not a positive number";
+  };
+  command.add_option("spec", options.spec, spec_help)->required();
+  command.add_option("--rhs", options.rhs, "b, as Matrix Market or a list of numbers; by default A times ones")
+      ->type_name("FILE");
+  command.add_option("--tol", options.cg.tolerance, "On |b - Ax| / |b|")->check(positive)->capture_default_str();
+  command.add_option("--max-iterations", options.cg.max_iterations)
+      ->check(CLI::Range(0, 2000000000))
+      ->capture_default_str();
+  command.add_option("--preconditioner", options.preconditioner)
+      ->transform(one_of({"none", "jacobi"}))
+      ->capture_default_str();
+  command.add_option("--solution", options.solution, "Write x there, as Matrix Market")->type_name("FILE");
+  command.add_flag("--json", options.json, "Print the outcome as JSON");
+  command.footer("Example: sparsemark solve stencil:points=7,n=100,shift=0.001 --preconditioner jacobi");
+}
+
+void add_inspect(CLI::App& command, InspectOptions& options) {
+  command.add_option("spec", options.spec, spec_help)->required();
+  command.add_flag("--json", options.json, "Print the description as JSON");
+  command.footer("Example: sparsemark inspect banded:n=1000000,width=3");
+}
+
+int parse_and_run(const std::vector<std::string>& arguments) {
+  CLI::App app("Measures SpMV, dot, axpy and CG beside the vendors' libraries.", "sparsemark");
+  app.set_version_flag("--version", fmt::format("sparsemark {} ({})", build_info.version, build_info.commit));
+  app.require_subcommand(0, 1);
+  app.footer("Example: sparsemark run --out result.json");
+
+  RunOptions run;
+  SolveOptions solve;
+  InspectOptions inspect;
+  std::string topic;
+  add_run(*app.add_subcommand("run", "Run benchmark suites"), run);
+  add_solve(*app.add_subcommand("solve", "Solve Ax = b with the tuned CG"), solve);
+  add_inspect(*app.add_subcommand("inspect", "Describe a matrix"), inspect);
+  app.add_subcommand("list", "List what this build offers")
+      ->footer("Example: sparsemark list variants")
+      ->add_option("topic", topic)
+      ->required()
+      ->transform(one_of(list_topics()));
+  app.add_subcommand(worker_command)->group("");
+
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  }
+  if (app.got_subcommand("run")) return run_command(run, arguments);
+  if (app.got_subcommand("solve")) return solve_command(solve, arguments);
+  if (app.got_subcommand("inspect")) return inspect_command(inspect);
+  if (app.got_subcommand("list")) return list_command(topic);
+  if (app.got_subcommand(worker_command)) return worker_command_main();
+  std::fputs(app.help().c_str(), stderr);
+  return 2;
+}
+
+}  // namespace
+
+int run_command_line(const std::vector<std::string>& arguments) {
+  try {
+    return parse_and_run(arguments);
+  } catch (const std::bad_alloc&) {
+    std::fputs("sparsemark: the input does not fit in memory\n", stderr);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "sparsemark: {}\n", printable(error.what()));
+  }
+  return 2;
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,41 @@
+#pragma once
+// Each command's options, and the function that carries it out and returns the exit status.
+
+#include <string>
+#include <vector>
+
+#include "harness/run/supervisor.hpp"
+#include "kernels/cg/solve.hpp"
+
+namespace sparsemark::detail {
+
+struct RunOptions {
+  Settings settings;
+  Output output;
+};
+
+int run_command(RunOptions options, const std::vector<std::string>& arguments);
+int worker_command_main();
+
+struct SolveOptions {
+  std::string spec;
+  std::string rhs;
+  std::string solution;
+  std::string preconditioner = "none";
+  CgOptions cg;
+  bool json = false;
+};
+
+int solve_command(const SolveOptions& options, const std::vector<std::string>& arguments);
+
+struct InspectOptions {
+  std::string spec;
+  bool json = false;
+};
+
+int inspect_command(const InspectOptions& options);
+
+std::vector<std::string> list_topics();
+int list_command(const std::string& topic);
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/options.hpp"
+#include "harness/results/text.hpp"
+#include "harness/run/threads.hpp"
+#include "harness/timing.hpp"
+#include "harness/verify.hpp"
+#include "matrices/describe.hpp"
+#include "matrices/errors.hpp"
+#include "matrices/spec.hpp"
+#include "matrices/vector_file.hpp"
+#include "suites/variants.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+HostArray<double> right_hand_side(const SolveOptions& options, const HostMatrix& a) {
+  if (options.rhs.empty()) {
+    HostArray<double> ones(a.cols);
+    std::fill(ones.begin(), ones.end(), 1);
+    return host_product(a, ones);
+  }
+  HostArray<double> b = read_vector(options.rhs);
+  if (b.size() != static_cast<std::size_t>(a.rows)) {
+    throw InputError(fmt::format("{}: has {} numbers, but the matrix has {} rows", options.rhs, b.size(), a.rows));
+  }
+  return b;
+}
+
+/// Finds out before the solve, not after it, that the solution has nowhere to go.
+void check_solution_path(const SolveOptions& options) {
+  namespace fs = std::filesystem;
+  if (options.solution.empty()) return;
+  if (!fs::is_directory(fs::absolute(options.solution).parent_path())) {
+    throw InputError(options.solution + ": its folder does not exist");
+  }
+  for (const std::string& input : {options.spec, options.rhs}) {
+    std::error_code missing;
+    if (fs::equivalent(input, options.solution, missing))
+      throw InputError(input + ": --solution would overwrite this input");
+  }
+}
+
+struct Outcome {
+  CgResult result;
+  HostArray<double> x;
+  std::string plan;
+  double setup_seconds = 0;
+  double solve_seconds = 0;
+};
+
+Outcome solve(const SolveOptions& options, const HostMatrix& host, const HostArray<double>& host_b) {
+  const device::Session session;
+  const device::Matrix a(host);
+  const device::Vector b(host_b);
+  const device::Vector x(host.rows);
+  const auto preconditioner = options.preconditioner == "jacobi" ? Preconditioner::jacobi : Preconditioner::none;
+  Outcome outcome;
+  std::unique_ptr<CgSolver> solver;
+  outcome.setup_seconds = fenced_seconds([&] { solver = make_tuned_cg(a, preconditioner); });
+  outcome.solve_seconds = fenced_seconds([&] { outcome.result = solve_with(*solver, b.data(), x.data(), options.cg); });
+  outcome.plan = solver->plan();
+  outcome.x = x.download();
+
+  // The host's long double has the last word: it neither shares a fault with the kernels nor underflows with them.
+  CgResult& result = outcome.result;
+  result.relative_residual = relative_residual(host, host_b, outcome.x);
+  if (result.status == CgStatus::converged && !(result.relative_residual <= 1.01 * options.cg.tolerance)) {
+    result.status = CgStatus::stagnated;
+  }
+  return outcome;
+}
+
+}  // namespace
+
+int solve_command(const SolveOptions& options, const std::vector<std::string>& arguments) {
+  if (!has_own_threads()) {
+    unbind_self();
+    restart_with_threads(default_threads(), arguments);
+  }
+  check_solution_path(options);
+  const HostMatrix a = load_matrix(options.spec);
+  if (const std::string objection = why_not_positive_definite(a); !objection.empty()) {
+    throw InputError(fmt::format("{}: CG needs a symmetric positive definite matrix, but {}", options.spec, objection));
+  }
+  const Outcome outcome = solve(options, a, right_hand_side(options, a));
+  const CgResult& result = outcome.result;
+  const bool converged = result.status == CgStatus::converged;
+
+  if (options.json) {
+    const Json json = {{"matrix", options.spec},
+                       {"backend", device::backend()},
+                       {"preconditioner", options.preconditioner},
+                       {"tolerance", options.cg.tolerance},
+                       {"converged", converged},
+                       {"status", to_string(result.status)},
+                       {"iterations", result.iterations},
+                       {"relative_residual", result.relative_residual},
+                       {"plan", outcome.plan},
+                       {"setup_seconds", outcome.setup_seconds},
+                       {"solve_seconds", outcome.solve_seconds}};
+    fmt::print("{}\n", to_text(json, 2));
+  } else {
+    fmt::print(
+        "CG {}\niterations         {}\nrelative residual  {:.3e}\nset-up             {} ({})\nsolve              {}\n",
+        to_string(result.status), result.iterations, result.relative_residual, duration_text(outcome.setup_seconds),
+        outcome.plan, duration_text(outcome.solve_seconds));
+  }
+  std::fflush(stdout);
+  if (!converged) fmt::print(stderr, "sparsemark: {}: CG {}\n", printable(options.spec), to_string(result.status));
+  if (!options.solution.empty()) write_vector(options.solution, outcome.x);
+  return converged ? 0 : 1;
+}
+
+}  // namespace sparsemark::detail

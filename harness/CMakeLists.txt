@@ -1,0 +1,36 @@
+find_package(benchmark REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.4)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${SPARSEMARK_ARCH_FLAGS} ${SPARSEMARK_GPU_TARGET})
+add_custom_target(sparsemark_build_info
+  BYPRODUCTS build_info.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DVERSION=${PROJECT_VERSION}" "-DBUILD_TYPE=${CMAKE_BUILD_TYPE}" "-DFLAGS=${flags}"
+    "-DCOMPILER=${SPARSEMARK_COMPILERS}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" -P "${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake"
+  VERBATIM)
+
+add_library(sparsemark_harness STATIC
+  "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
+  machine.cpp
+  measure.cpp
+  timing.cpp
+  verify.cpp
+  verify_cg.cpp
+  results/context.cpp
+  results/measured.cpp
+  results/result_file.cpp
+  results/roofs.cpp
+  results/table.cpp
+  run/channel.cpp
+  run/journal.cpp
+  run/progress.cpp
+  run/supervisor.cpp
+  run/threads.cpp
+  run/worker.cpp)
+add_dependencies(sparsemark_harness sparsemark_build_info)
+target_link_libraries(sparsemark_harness
+  PUBLIC sparsemark_matrices nlohmann_json::nlohmann_json fmt::fmt
+  PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX PkgConfig::hwloc)
+sparsemark_kokkos_objects(sparsemark_harness device/device.cpp device/probes.cpp)

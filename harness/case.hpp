@@ -1,0 +1,65 @@
+#pragma once
+// What a suite hands the harness. A case declares its work, and the harness derives every rate.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sparsemark::detail {
+
+/// For one operation.
+struct Work {
+  double flops = 0;
+  double effective_bytes = 0;    ///< the same for every variant; compares them
+  double moved_bytes = 0;        ///< the least that this variant must move; places it on the roofline
+  double working_set_bytes = 0;  ///< decides which roof applies; 0 if none does
+};
+
+struct Verdict {
+  double error = 0;     ///< the worst error as a share of its bound
+  std::string problem;  ///< empty if the result is right
+};
+
+/// A variant that is set up. `verify` checks the very object that `run` calls.
+struct Prepared {
+  Work work;
+  std::function<void()> run;
+  std::function<Verdict()> verify;
+  std::string plan{};
+  /// If set, called before every `run`, outside the timer.
+  std::function<void()> reset{};
+  /// How many operations one `run` performs. Times are given for one.
+  std::int64_t operations = 1;
+};
+
+struct Case {
+  std::string kernel;
+  std::string variant;
+  bool peer = false;
+  /// Timed as the set-up. Throws UnsupportedInput if the case does not apply.
+  std::function<Prepared()> prepare;
+};
+
+struct MatrixFacts {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::int64_t entries = 0;
+  std::string fingerprint;
+  bool tiled = false;  ///< copies of a real pattern, not the real matrix
+};
+
+/// Cases that share their input and are timed in turn. Making a Group costs nothing and needs no device.
+struct Group {
+  std::string suite;
+  std::string matrix;     ///< its SPEC, if the input is a matrix
+  std::int64_t size = 0;  ///< otherwise its elements or bytes
+  /// Makes the input, which the cases hold until the Group is destroyed.
+  std::function<std::optional<MatrixFacts>()> load;
+  std::vector<Case> cases{};
+
+  std::string input() const { return matrix.empty() ? "size:" + std::to_string(size) : matrix; }
+};
+
+}  // namespace sparsemark::detail

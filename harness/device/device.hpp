@@ -1,0 +1,104 @@
+#pragma once
+// The device that this build runs on, for code that compiles without Kokkos. On a CPU backend it is the host.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "kernels/portability/gpu_description.hpp"
+#include "matrices/host_matrix.hpp"
+
+namespace sparsemark::detail::device {
+
+std::string backend();
+bool is_gpu();
+std::string kokkos_version();
+
+struct Unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Empty on a CPU backend. Throws Unavailable if there is no GPU.
+GpuDescription describe();
+
+/// Kokkos is running while this lives, and everything below needs it. Throws Unavailable if there is no device.
+class Session {
+ public:
+  Session();
+  ~Session();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+};
+
+/// Waits for all queued work.
+void fence();
+
+/// The cudaStream_t or hipStream_t on which kernels are queued.
+void* stream();
+
+enum class Memory { device, pinned_host };
+
+/// Uninitialised and untouched. Throws std::bad_alloc.
+std::shared_ptr<void> allocate(std::size_t bytes, Memory memory = Memory::device);
+
+// Both wait for the copy.
+void copy_to_device(void* to, const void* from, std::size_t bytes);
+void copy_to_host(void* to, const void* from, std::size_t bytes);
+
+/// Doubles on the device, each page first touched by the thread that the vector kernels give it to. Copies share them.
+class Vector {
+ public:
+  Vector() = default;
+  explicit Vector(std::int64_t size, double value = 0);
+  explicit Vector(const HostArray<double>& values);
+
+  double* data() const { return static_cast<double*>(memory_.get()); }
+  std::int64_t size() const { return size_; }
+
+  void fill(double value) const;
+  void upload(const HostArray<double>& values) const;
+  HostArray<double> download() const;
+
+ private:
+  std::shared_ptr<void> memory_;
+  std::int64_t size_ = 0;
+};
+
+/// A matrix's CSR arrays on the device, first touched by an even split of the rows. Copies share them.
+struct Matrix {
+  /// Throws UnsupportedInput if the entries do not fit 32-bit offsets.
+  explicit Matrix(const HostMatrix& host);
+
+  std::int64_t rows;
+  std::int64_t cols;
+  std::int64_t entries;
+  std::shared_ptr<std::int32_t> offsets;
+  std::shared_ptr<std::int32_t> columns;
+  std::shared_ptr<double> values;
+
+  /// These arrays, x and y, once each.
+  double product_bytes() const { return 12.0 * entries + 4.0 * (rows + 1) + 8.0 * (cols + rows); }
+};
+
+template <class T>
+std::shared_ptr<T> allocate_array(std::int64_t count) {
+  return std::static_pointer_cast<T>(allocate(count * sizeof(T)));
+}
+
+template <class T>
+std::shared_ptr<T> upload_array(const HostArray<T>& host) {
+  auto array = allocate_array<T>(host.size());
+  copy_to_device(array.get(), host.data(), host.size() * sizeof(T));
+  return array;
+}
+
+template <class T>
+HostArray<T> download_array(const T* array, std::int64_t count) {
+  HostArray<T> host(count);
+  copy_to_host(host.data(), array, count * sizeof(T));
+  return host;
+}
+
+}  // namespace sparsemark::detail::device

@@ -1,0 +1,69 @@
+#include "harness/device/probes.hpp"
+
+#include "harness/device/space.hpp"
+#include "kernels/vector/dot.hpp"
+
+namespace sparsemark::detail::device {
+
+using At = Elements<Space, double>;
+using Values = At::Values;
+
+/// Twelve registers hide the latency of two FMA pipes and leave AVX2 room for the constants.
+constexpr int chains = Values::parts < 12 ? 12 / Values::parts : 1;
+
+void read(const Summer<Space, double>& summer, const Vector& a, double* total) {
+  const double* const from = a.data();
+  sum_elements<1>(
+      Space(), "sparsemark::read", summer, a.size(), KOKKOS_LAMBDA(const At& at, Values* sums) { sums[0] += at(from); },
+      StoreSum<double>{total});
+}
+
+std::function<void()> make_read(const Vector& a, const Vector& total) {
+  return [=, summer = Summer<Space, double>(Space())] { read(summer, a, total.data()); };
+}
+
+void copy(const Vector& a, const Vector& b) {
+  const double* const from = a.data();
+  double* const to = b.data();
+  for_elements<double>(
+      Space(), "sparsemark::copy", a.size(), KOKKOS_LAMBDA(const At& at) { at.store(to, at(from)); });
+}
+
+void triad(const Vector& a, const Vector& b, double factor, const Vector& c) {
+  const double* const first = a.data();
+  const double* const second = b.data();
+  double* const to = c.data();
+  for_elements<double>(
+      Space(), "sparsemark::triad", a.size(),
+      KOKKOS_LAMBDA(const At& at) { at.store(to, at(first) + at(second) * factor); });
+}
+
+void update(const Vector& a, double step) {
+  double* const values = a.data();
+  for_elements<double>(
+      Space(), "sparsemark::update", a.size(),
+      KOKKOS_LAMBDA(const At& at) { at.store(values, at(values) + Values::broadcast(step)); });
+}
+
+int chain_count() { return chains; }
+
+void iterate_chains(const Vector& a, int steps, double factor, double addend, const Vector& b) {
+  const double* const from = a.data();
+  double* const to = b.data();
+  for_elements<double>(
+      Space(), "sparsemark::flops", a.size(), KOKKOS_LAMBDA(const At& at) {
+        Values chain[chains];
+        SPARSEMARK_UNROLL
+        for (int c = 0; c < chains; ++c) chain[c] = at(from) + Values::broadcast(c);
+        for (int step = 0; step < steps; ++step) {
+          SPARSEMARK_UNROLL
+          for (int c = 0; c < chains; ++c) chain[c] = chain[c] * factor + Values::broadcast(addend);
+        }
+        Values total = Values::broadcast(0);
+        SPARSEMARK_UNROLL
+        for (int c = 0; c < chains; ++c) total += chain[c];
+        at.store(to, total);
+      });
+}
+
+}  // namespace sparsemark::detail::device

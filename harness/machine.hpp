@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/json.hpp"
+
+namespace sparsemark::detail {
+
+/// The host's hardware and the system settings that bear on a measurement. Nothing in it names the host.
+Json describe_host();
+
+/// The physical cores that this process may use.
+int usable_cores();
+
+/// The processors on which each OpenMP thread may run, such as "0-1".
+std::vector<std::string> thread_affinity();
+
+/// The host's largest level of cache, summed over the machine.
+std::int64_t host_cache_bytes();
+
+struct Cache {
+  std::string level;
+  std::int64_t bytes = 0;
+};
+
+/// The caches from L2 outward that this process's kernels can fill, each level summed over the threads' cores.
+/// L1 is left out because a kernel that small measures its own launch. Needs a device::Session.
+const std::vector<Cache>& usable_caches();
+
+/// A working set past this many times the last cache gains little from it.
+inline constexpr int past_cache_factor = 4;
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,117 @@
+#include "harness/measure.hpp"
+
+#include <set>
+
+#include "harness/device/device.hpp"
+#include "harness/timing.hpp"
+#include "matrices/errors.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+void set_outcome(Json& record, const char* outcome, const std::string& message) {
+  record["status"] = outcome;
+  record["message"] = message;
+}
+
+/// Runs `step`, and returns the status and message for what it threw, if it did.
+template <class Step>
+std::optional<std::pair<const char*, std::string>> mishap_in(const Step& step) {
+  try {
+    step();
+    return std::nullopt;
+  } catch (const UnsupportedInput& error) {
+    return {{status::skipped, error.what()}};
+  } catch (const InputError& error) {
+    return {{status::bad_input, error.what()}};
+  } catch (const std::bad_alloc&) {
+    return {{status::skipped, "it does not fit in memory"}};
+  } catch (const std::exception& error) {
+    return {{status::failed, error.what()}};
+  }
+}
+
+/// A first set-up also loads code and makes library handles, which is no part of its cost. A GPU loads each kernel on
+/// first use, and a new matrix may need new ones.
+bool needs_rehearsal(const Group& group, const Case& one) {
+  static std::set<std::string> seen;
+  return seen.insert(group.suite + "/" + one.variant).second || device::is_gpu();
+}
+
+/// Returns the case if it is fit to be timed.
+std::optional<Prepared> prepare_and_verify(const Group& group, const Case& one, Json& record) {
+  std::optional<Prepared> prepared;
+  if (!group.matrix.empty() && needs_rehearsal(group, one)) one.prepare();
+  const double setup_seconds = fenced_seconds([&] { prepared = one.prepare(); });
+  if (!prepared->plan.empty()) record["plan"] = prepared->plan;
+  const Verdict verdict = prepared->verify();
+  if (!verdict.problem.empty()) {
+    set_outcome(record, status::wrong, "wrong result: " + verdict.problem);
+    return std::nullopt;
+  }
+  record["status"] = status::ok;
+  record.erase("message");
+  record.update({{"flops", prepared->work.flops},
+                 {"effective_bytes", prepared->work.effective_bytes},
+                 {"moved_bytes", prepared->work.moved_bytes},
+                 {"working_set_bytes", prepared->work.working_set_bytes},
+                 {"setup_seconds", setup_seconds},
+                 {"error", verdict.error}});
+  if (prepared->operations > 1) record["operations_per_call"] = prepared->operations;
+  return prepared;
+}
+
+}  // namespace
+
+Json unmeasured_group(const Group& group, const char* outcome, const std::string& message) {
+  Json records = Json::array();
+  for (const Case& one : group.cases) {
+    Json record = {{"suite", group.suite},
+                   {"kernel", one.kernel},
+                   {"variant", one.variant},
+                   {"peer", one.peer},
+                   {"matrix", group.matrix}};
+    if (group.matrix.empty()) record["size"] = group.size;
+    set_outcome(record, outcome, message);
+    records.push_back(std::move(record));
+  }
+  return records;
+}
+
+Json measure_group(const Group& group, const Settings& settings) {
+  std::optional<MatrixFacts> facts;
+  if (const auto mishap = mishap_in([&] { facts = group.load(); })) {
+    return unmeasured_group(group, mishap->first, mishap->second);
+  }
+
+  Json records = unmeasured_group(group, status::failed, "");
+  std::vector<std::optional<Prepared>> prepared(group.cases.size());
+  std::vector<const Prepared*> fit;
+  for (std::size_t i = 0; i < prepared.size(); ++i) {
+    Json& record = records[i];
+    if (facts) {
+      record.update({{"rows", facts->rows},
+                     {"cols", facts->cols},
+                     {"entries", facts->entries},
+                     {"fingerprint", facts->fingerprint},
+                     {"tiled", facts->tiled}});
+    }
+    const auto mishap = mishap_in([&] { prepared[i] = prepare_and_verify(group, group.cases[i], record); });
+    if (mishap) set_outcome(record, mishap->first, mishap->second);
+    if (prepared[i]) fit.push_back(&*prepared[i]);
+  }
+
+  Settings timing = settings;
+  if (group.suite == "ceilings") timing.cache = "warm";  // The cache roofs need their data to stay.
+  const auto samples = time_in_turn(fit, timing);
+  for (std::size_t i = 0, next = 0; i < prepared.size(); ++i) {
+    if (!prepared[i]) continue;
+    for (const Sample& sample : samples[next++]) {
+      records[i]["samples"].push_back(
+          {{"operations", sample.operations}, {"seconds", sample.seconds}, {"cpu_seconds", sample.cpu_seconds}});
+    }
+  }
+  return records;
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,59 @@
+#include "harness/results/measured.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "harness/measure.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+std::string path_of(const Measured& one, const std::string& variant) {
+  const std::string input = one.record.contains("size") ? "size:" + to_text(one.record["size"]) : one.text("matrix");
+  const std::string kernel = one.text("kernel") == one.text("suite") ? "" : one.text("kernel") + "/";
+  return fmt::format("{}/{}{}/{}/host_threads:{}", one.text("suite"), kernel, variant, input, one.threads());
+}
+
+}  // namespace
+
+double Measured::quantile(double share, const char* field) const {
+  std::vector<double> values(samples.size());
+  std::transform(samples.begin(), samples.end(), values.begin(), [&](const Json& sample) { return sample.at(field); });
+  std::sort(values.begin(), values.end());
+  const double place = share * (values.size() - 1);
+  const double below = values[static_cast<std::size_t>(place)];
+  return below + (values[static_cast<std::size_t>(std::ceil(place))] - below) * (place - std::floor(place));
+}
+
+std::string Measured::name() const { return path_of(*this, text("variant")); }
+std::string Measured::contest() const { return path_of(*this, ""); }
+
+std::vector<Measured> join_processes(const std::vector<Json>& entries) {
+  std::vector<Measured> cases;
+  std::map<std::string, std::size_t> places;
+  for (const Json& entry : entries) {
+    if (!entry.contains("records")) continue;
+    for (const Json& record : entry["records"]) {
+      Measured next{record, {}};
+      next.record.erase("samples");
+      next.record["host_threads"] = entry.at("host_threads");
+      const auto [place, is_new] = places.emplace(next.name(), cases.size());
+      if (is_new) cases.push_back(next);
+
+      // A case that went wrong in any process has no time.
+      Measured& joined = cases[place->second];
+      if (joined.text("status") != status::ok) continue;
+      if (next.text("status") != status::ok) joined = next;
+      for (Json sample : record.value("samples", Json::array())) {
+        sample["process"] = entry.at("process");
+        joined.samples.push_back(std::move(sample));
+      }
+    }
+  }
+  return cases;
+}
+
+}  // namespace sparsemark::detail

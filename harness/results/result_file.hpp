@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/json.hpp"
+
+namespace sparsemark::detail {
+
+/// The result that a journal's entries amount to, in the format of results/schema.json.
+Json make_result(const std::vector<Json>& entries, bool complete);
+
+/// Replaces the file in one step, so that it is whole whenever it is there. Throws InputError.
+void write_result(const std::string& path, const Json& result);
+
+/// Throws InputError if the file is not a result.
+Json read_result(const std::string& path);
+
+/// 1 if any case was wrong or failed, or else 2 if any input was bad, or else 0.
+int exit_status(const Json& result);
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,84 @@
+#include "harness/results/roofs.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "harness/machine.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+struct Best {
+  double rate = 0;
+  std::string kernel;
+};
+
+/// The best rate at any working set of at least `bytes`. So a nearer level is never given a lower roof.
+Best best_from(const std::map<double, Best>& curve, double bytes) {
+  Best best;
+  for (auto point = curve.lower_bound(bytes); point != curve.end(); ++point) {
+    if (point->second.rate > best.rate) best = point->second;
+  }
+  return best;
+}
+
+}  // namespace
+
+Json derive_ceilings(const std::vector<Measured>& cases, int threads, const Json& usable_caches) {
+  Json ceilings = {{"host_threads", threads}, {"roofs", Json::array()}};
+  std::map<double, Best> curve;
+  for (const Measured& one : cases) {
+    if (!one.ok() || one.text("suite") != "ceilings" || one.threads() != threads) continue;
+    const std::string kernel = one.text("kernel");
+    const double fastest = one.quantile(0);
+    const double rate = one.number("moved_bytes") / fastest;
+    if (kernel == "flops") {
+      ceilings["flops_per_second"] = one.number("flops") / fastest;
+    } else if (kernel == "launch") {
+      ceilings["launch_seconds"][one.text("variant")] = fastest;
+    } else if (kernel == "upload" || kernel == "download") {
+      ceilings["link_bytes_per_second"][kernel][one.text("variant")] = rate;
+    } else if (Best& best = curve[one.number("size")]; rate > best.rate) {
+      best = {rate, one.text("variant")};
+    }
+  }
+
+  double nearer_bytes = 0;
+  const auto add_roof = [&](const Json& level, const Json& capacity, const Best& best) {
+    ceilings["roofs"].push_back(
+        {{"level", level}, {"capacity_bytes", capacity}, {"bytes_per_second", best.rate}, {"kernel", best.kernel}});
+  };
+  for (const Json& cache : usable_caches) {
+    add_roof(cache.at("level"), cache.at("bytes"), best_from(curve, nearer_bytes + 1));
+    nearer_bytes = cache.at("bytes");
+  }
+  const Best memory = best_from(curve, past_cache_factor * nearer_bytes);
+  if (memory.rate == 0) return nullptr;
+  add_roof("memory", nullptr, memory);
+  for (const auto& [bytes, best] : curve) {
+    ceilings["curve"].push_back({{"working_set_bytes", bytes}, {"bytes_per_second", best.rate}});
+  }
+  return ceilings;
+}
+
+Json place_under_roof(const Measured& one, const Json& ceilings, bool cold) {
+  const double working_set = one.number("working_set_bytes");
+  if (ceilings.is_null() || working_set == 0 || one.text("suite") == "ceilings") return Json::object();
+  const Json& roofs = ceilings.at("roofs");
+  const auto holds = [&](const Json& roof, double factor) {
+    return !cold && !roof.at("capacity_bytes").is_null() &&
+           working_set <= factor * roof["capacity_bytes"].get<double>();
+  };
+  const Json& roof = *std::find_if(roofs.begin(), roofs.end() - 1, [&](const Json& level) { return holds(level, 1); });
+  const double share = one.number("moved_bytes") / one.median() / roof.at("bytes_per_second").get<double>();
+
+  Json fields = {{"memory_level", roof.at("level")}, {"roof_share", share}};
+  if (share <= 1) return fields;
+  const bool near_cache = roofs.size() > 1 && holds(roofs[roofs.size() - 2], past_cache_factor);
+  fields["roof_note"] = near_cache
+                            ? "part of the working set stays in a nearer cache"
+                            : "a vector stays in cache between passes, or other load held the roof's measurement down";
+  return fields;
+}
+
+}  // namespace sparsemark::detail

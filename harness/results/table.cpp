@@ -1,0 +1,133 @@
+#include "harness/results/table.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "harness/results/text.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+std::string text(const Json& json, const char* field) { return printable(json.value(field, "")); }
+double number(const Json& json, const char* field) { return json.at(field).get<double>(); }
+std::string giga(double rate) { return three_digits(rate / 1e9); }
+std::string threads_text(const Json& json) {
+  return fmt::format("{} thread{}", json.at("host_threads").get<int>(), json["host_threads"] == 1 ? "" : "s");
+}
+
+std::string roofs_lines(const Json& ceilings) {
+  std::vector<std::string> parts;
+  for (const Json& roof : ceilings.at("roofs")) {
+    parts.push_back(fmt::format("{} {} GB/s", text(roof, "level"), giga(roof.at("bytes_per_second"))));
+  }
+  if (ceilings.contains("flops_per_second")) parts.push_back(giga(ceilings["flops_per_second"]) + " GFLOP/s");
+  for (const char* way : {"upload", "download"}) {
+    const Json::json_pointer pinned(fmt::format("/link_bytes_per_second/{}/pinned", way));
+    if (ceilings.contains(pinned)) parts.push_back(fmt::format("{} {} GB/s", way, giga(ceilings[pinned])));
+  }
+  const Json::json_pointer launch("/launch_seconds/queued");
+  if (ceilings.contains(launch)) parts.push_back("launch " + duration_text(ceilings[launch]));
+  return fmt::format("Roofs, {}: {}\n", threads_text(ceilings), fmt::join(parts, ", "));
+}
+
+std::string heading(const Json& row, bool name_threads) {
+  std::string input = row.contains("size") ? count_text(row["size"]) + " elements" : text(row, "matrix");
+  if (row.contains("entries")) {
+    input += fmt::format(" ({}{} entries)", row.value("tiled", false) ? "tiled, " : "", count_text(row["entries"]));
+  }
+  return fmt::format("{}: {}{}", text(row, "kernel"), input, name_threads ? ", " + threads_text(row) : "");
+}
+
+constexpr const char* columns = "  {:<18} {:>8} {:>6} {:>7} {:>8} {:>12} {:>8} {:>9}\n";
+
+std::string case_line(const Json& row, std::set<std::string>& notes) {
+  const std::string variant = text(row, "variant");
+  if (row.contains("skip_message")) return fmt::format("  {:<18} skipped: {}\n", variant, text(row, "skip_message"));
+  if (row.contains("error_message")) return fmt::format("  {:<18} FAILED: {}\n", variant, text(row, "error_message"));
+
+  std::string roof = "-";
+  if (row.contains("roof_share")) {
+    const char* mark = row.contains("roof_note") ? "*" : "";
+    roof = fmt::format("{:.0f}%{} {:<6}", 100 * number(row, "roof_share"), mark, text(row, "memory_level"));
+    if (row.contains("roof_note")) notes.insert(text(row, "roof_note"));
+  }
+  const bool has_setup = number(row, "setup_seconds") >= 1e-5 && row.contains("entries");
+  return fmt::format(columns, variant, duration_text(number(row, "real_time") / 1e6),
+                     fmt::format("{:.0f}%", 100 * number(row, "spread")), giga(row.at("bytes_per_second")),
+                     giga(row.at("flops_per_second")), roof,
+                     row.contains("speedup") ? fmt::format("{:.2f}x", number(row, "speedup")) : "-",
+                     has_setup ? duration_text(row["setup_seconds"]) : "-");
+}
+
+using Block = std::pair<std::string, std::vector<const Json*>>;
+
+/// One row a case, under its heading.
+std::vector<Block> blocks_of(const Json& result, bool name_threads) {
+  std::vector<Block> blocks;
+  std::map<std::string, std::size_t> places;
+  for (const Json& row : result.at("benchmarks")) {
+    if (row.at("verified") && (row.at("run_type") != "aggregate" || row.at("suite") == "ceilings")) continue;
+    const std::string title = heading(row, name_threads);
+    const auto [place, is_new] = places.emplace(title + to_text(row.value("size", Json())), blocks.size());
+    if (is_new) blocks.push_back({title, {}});
+    blocks[place->second].second.push_back(&row);
+  }
+  return blocks;
+}
+
+std::string summary(const std::vector<Block>& blocks, bool name_threads) {
+  std::map<std::string, std::map<std::string, std::vector<double>>> speedups;
+  for (const auto& [title, rows] : blocks) {
+    const auto tuned = std::find_if(
+        rows.begin(), rows.end(), [](const Json* row) { return row->at("variant") == "tuned" && row->at("verified"); });
+    if (tuned == rows.end()) continue;
+    const std::string kernel = text(**tuned, "kernel") + (name_threads ? ", " + threads_text(**tuned) : "");
+    for (const Json* row : rows) {
+      if (!row->at("peer") || !row->at("verified")) continue;
+      speedups[kernel][text(*row, "variant")].push_back(number(*row, "real_time") / number(**tuned, "real_time"));
+    }
+  }
+  std::string lines;
+  for (const auto& [kernel, peers] : speedups) {
+    for (const auto& [peer, ratios] : peers) {
+      double log_sum = 0;
+      for (const double ratio : ratios) log_sum += std::log(ratio);
+      const auto [low, high] = std::minmax_element(ratios.begin(), ratios.end());
+      lines += fmt::format("  {:<{}} {:>6.2f}x {:<18} ({:.2f} to {:.2f}, {} input{})\n", kernel, name_threads ? 22 : 10,
+                           std::exp(log_sum / ratios.size()), peer, *low, *high, ratios.size(),
+                           ratios.size() == 1 ? "" : "s");
+    }
+  }
+  return lines.empty() ? "" : "\nSpeed-up of tuned over each peer, geometric mean:\n" + lines;
+}
+
+}  // namespace
+
+std::string result_table(const Json& result) {
+  const Json& context = result.at("context");
+  const bool name_threads = context.at("settings").at("threads").size() > 1;
+  std::string table = fmt::format("{}; {} backend, Kokkos {}\n", text(context, "machine"), text(context, "backend"),
+                                  text(context, "kokkos"));
+  for (const Json& ceilings : context.at("ceilings")) table += roofs_lines(ceilings);
+
+  const std::vector<Block> blocks = blocks_of(result, name_threads);
+  if (blocks.empty()) return table;
+  table +=
+      "\n" + fmt::format(columns, "variant", "time", "spread", "GB/s", "GFLOP/s", "of roof  ", "vs peer", "set-up");
+  std::set<std::string> notes;
+  for (const auto& [title, rows] : blocks) {
+    table += title + "\n";
+    for (const Json* row : rows) table += case_line(*row, notes);
+  }
+  table +=
+      "\nTimes are medians, for CG of one iteration. GB/s counts the same CSR bytes for every variant, and the share\n"
+      "of the roof counts the bytes of the variant's own layout. \"vs peer\" is the speed-up over the best peer.\n";
+  for (const std::string& note : notes) table += "* Above the roof: " + note + ".\n";
+  return table + summary(blocks, name_threads);
+}
+
+}  // namespace sparsemark::detail

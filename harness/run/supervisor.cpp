@@ -1,0 +1,153 @@
+#include "harness/run/supervisor.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <filesystem>
+#include <set>
+
+#include "harness/results/context.hpp"
+#include "harness/results/result_file.hpp"
+#include "harness/run/journal.hpp"
+#include "harness/run/progress.hpp"
+#include "harness/run/worker.hpp"
+#include "matrices/errors.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+struct Task {
+  int process;
+  int threads;
+  std::size_t group;
+
+  Json key() const { return {process, threads, group}; }
+};
+
+std::vector<Task> tasks_left(const Settings& settings, std::size_t groups, const Journal& journal) {
+  std::set<Json> finished;
+  for (const Json& entry : journal.entries()) {
+    if (entry.contains("task")) finished.insert(entry["task"]);
+  }
+  std::vector<Task> tasks;
+  for (int process = 0; process < settings.processes; ++process) {
+    for (const int threads : settings.threads) {
+      for (std::size_t group = 0; group < groups; ++group) {
+        const Task task{process, threads, group};
+        if (finished.count(task.key()) == 0) tasks.push_back(task);
+      }
+    }
+  }
+  return tasks;
+}
+
+/// A rough cost, for the time left.
+double weight(const Group& group) { return group.cases.size() * (group.matrix.empty() ? 1 : 12); }
+
+void require_same(const Json& earlier, const Json& now, std::initializer_list<const char*> fields,
+                  const std::string& path) {
+  for (const char* field : fields) {
+    const Json present = Json::parse(to_text(now.value(field, Json())));
+    if (earlier.value(field, Json()) == present) continue;
+    throw InputError(fmt::format("{}: cannot resume, because `{}` was {} and is now {}", path, field,
+                                 to_text(earlier.value(field, Json())), to_text(present)));
+  }
+}
+
+void require_same_run(const Json& earlier, const Json& now, const std::string& path) {
+  require_same(earlier, now,
+               {"sparsemark_format", "commit", "backend", "compiler", "flags", "kokkos", "cpu", "num_cpus", "settings"},
+               path);
+}
+
+/// Writes the result file as groups finish, but spends no more than a twentieth of the run on it.
+class Saver {
+ public:
+  explicit Saver(std::string path) : path_(std::move(path)) {}
+
+  void save_if_due(const Journal& journal) {
+    const auto start = Clock::now();
+    if (path_.empty() || start < due_) return;
+    write_result(path_, make_result(journal.entries(), false));
+    due_ = start + 20 * (Clock::now() - start);
+  }
+
+ private:
+  std::string path_;
+  Clock::time_point due_;
+};
+
+void run_tasks(const Settings& settings, const std::vector<Group>& groups, const std::string& path, Journal& journal) {
+  const std::vector<Task> tasks = tasks_left(settings, groups.size(), journal);
+  double total_weight = 0;
+  for (const Task& task : tasks) total_weight += weight(groups[task.group]);
+  Progress progress(tasks.size(), total_weight);
+  Saver saver(path);
+
+  std::optional<Worker> worker;
+  const Task* last = nullptr;
+  for (const Task& task : tasks) {
+    if (last == nullptr || !worker->alive() || task.process != last->process || task.threads != last->threads) {
+      worker.reset();
+      worker.emplace(settings, task.threads);
+      for (const Json& entry : journal.entries()) {
+        if (entry.contains("worker")) require_same(entry["worker"], worker->description(), {"gpu", "peers"}, path);
+      }
+      journal.append({{"worker", worker->description()}, {"host_threads", task.threads}});
+    }
+    last = &task;
+    const Group& group = groups[task.group];
+    progress.begin_step(group.suite + " " + group.input(), weight(group));
+    journal.append({{"task", task.key()},
+                    {"process", task.process},
+                    {"host_threads", task.threads},
+                    {"records", worker->measure(task.group, group)}});
+    saver.save_if_due(journal);
+  }
+}
+
+}  // namespace
+
+Json supervise(const Settings& settings, const std::vector<Group>& groups, const Output& output,
+               const std::vector<std::string>& command) {
+  const Json context = make_context(to_json(settings), command);
+  const std::string& path = output.path;
+  const std::string journal_path = path.empty() ? "" : path + ".journal";
+  const bool interrupted = !path.empty() && fs::exists(journal_path);
+  const bool exists = !path.empty() && fs::exists(path);
+
+  if (exists && !fs::is_regular_file(path)) throw InputError(path + ": --out must name a regular file");
+  if ((interrupted || exists) && !output.resume && !output.overwrite) {
+    throw InputError(path + (interrupted ? ": an unfinished run is there; add --resume or --overwrite"
+                                         : ": the file exists; name another, or add --overwrite"));
+  }
+  if (output.resume && exists && !interrupted) {
+    Json result = read_result(path);
+    require_same_run(result["context"], context, path);
+    if (!result["context"].value("complete", false)) throw InputError(path + ": cannot resume without " + journal_path);
+    return result;
+  }
+
+  if (fs::path(path).has_parent_path()) fs::create_directories(fs::path(path).parent_path());
+  Journal journal =
+      output.resume && interrupted ? Journal::reopen(journal_path) : Journal::start(journal_path, context);
+  require_same_run(journal.context(), context, path);
+  try {
+    run_tasks(settings, groups, path, journal);
+  } catch (const std::exception&) {
+    if (journal.entries().size() == 1 && !path.empty()) fs::remove(journal_path);  // It holds nothing to resume.
+    throw;
+  }
+
+  Json result = make_result(journal.entries(), true);
+  if (!path.empty()) {
+    write_result(path, result);
+    fs::remove(journal_path);
+  }
+  return result;
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/case.hpp"
+#include "harness/json.hpp"
+#include "harness/settings.hpp"
+
+namespace sparsemark::detail {
+
+struct Output {
+  std::string path;  ///< of the result file; empty for none
+  bool resume = false;
+  bool overwrite = false;
+};
+
+/// Has workers measure every group at every thread count, and returns the result. The file is brought up to date as
+/// groups finish; beside it, until the run is complete, lies the journal. Never starts the device itself.
+Json supervise(const Settings& settings, const std::vector<Group>& groups, const Output& output,
+               const std::vector<std::string>& command);
+
+}  // namespace sparsemark::detail

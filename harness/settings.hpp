@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sparsemark::detail {
+
+/// What to measure, and how. The supervisor and its workers derive the same groups from it.
+struct Settings {
+  std::vector<std::string> suites;
+  std::vector<std::string> matrices;  ///< SPECs; if there are none, each suite takes its own
+  std::string variant;                ///< a regular expression
+  std::vector<int> threads;
+  std::string profile = "quick";
+  std::string cache = "warm";
+  int repetitions = 0;
+  int processes = 0;
+  bool ceilings = true;  ///< measure the roofs even if their suite is not named
+
+  bool full() const { return profile == "full"; }
+  bool cold() const { return cache == "cold"; }
+  /// A sample repeats its call until it has taken about this long.
+  double sample_seconds() const { return full() ? 0.03 : 0.01; }
+};
+
+}  // namespace sparsemark::detail

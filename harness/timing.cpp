@@ -1,0 +1,113 @@
+#include "harness/timing.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "harness/device/probes.hpp"
+#include "harness/machine.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+/// Times calls of a case with warm or with cold caches.
+class Stopwatch {
+ public:
+  explicit Stopwatch(const Settings& settings) : sample_seconds_(settings.sample_seconds()) {
+    if (!settings.cold() || usable_caches().empty()) return;
+    // Reading leaves clean lines, so the timed call does not pay for writing the flush back.
+    const device::Vector other_data(past_cache_factor * usable_caches().back().bytes / sizeof(double), 1);
+    flush_ = device::make_read(other_data, device::Vector(1));
+  }
+
+  double seconds(const Prepared& prepared, std::int64_t calls) const {
+    if (!flush_ && !prepared.reset) {
+      return fenced_seconds([&] {
+        for (std::int64_t call = 0; call < calls; ++call) prepared.run();
+      });
+    }
+    double total = 0;
+    for (std::int64_t call = 0; call < calls; ++call) {
+      if (prepared.reset) prepared.reset();
+      if (flush_) flush_();
+      total += fenced_seconds(prepared.run);
+    }
+    return total;
+  }
+
+  /// How many calls fill a sample. It goes by wall time, which takes in the resets and flushes.
+  std::int64_t calibrate(const Prepared& prepared) const {
+    for (std::int64_t calls = 1;; calls *= 4) {
+      const double wall = fenced_seconds([&] { seconds(prepared, calls); });
+      if (wall > sample_seconds_ / 8) return std::max<std::int64_t>(1, std::llround(calls * sample_seconds_ / wall));
+    }
+  }
+
+  /// Brings a case's data back into the caches after the other cases have had their turn.
+  void rewarm(const Prepared& prepared) const {
+    const auto& caches = usable_caches();
+    const bool cacheable = caches.empty() || prepared.work.working_set_bytes < past_cache_factor * caches.back().bytes;
+    if (!flush_ && !prepared.reset && cacheable) prepared.run();
+  }
+
+ private:
+  double sample_seconds_;
+  std::function<void()> flush_;
+};
+
+class Collector : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& batch) override { runs.insert(runs.end(), batch.begin(), batch.end()); }
+
+  std::vector<Run> runs;
+};
+
+}  // namespace
+
+double fenced_seconds(const std::function<void()>& call) {
+  device::fence();
+  const auto start = std::chrono::steady_clock::now();
+  call();
+  device::fence();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::vector<std::vector<Sample>> time_in_turn(const std::vector<const Prepared*>& cases, const Settings& settings) {
+  std::vector<std::vector<Sample>> samples(cases.size());
+  if (cases.empty()) return samples;
+  const Stopwatch stopwatch(settings);
+  std::vector<std::int64_t> calls(cases.size());
+  std::transform(cases.begin(), cases.end(), calls.begin(), [&](auto* one) { return stopwatch.calibrate(*one); });
+
+  benchmark::ClearRegisteredBenchmarks();
+  for (int round = 0; round < settings.repetitions; ++round) {
+    for (std::size_t turn = 0; turn < cases.size(); ++turn) {
+      const std::size_t index = (round + turn) % cases.size();
+      const auto sample = [&stopwatch, &prepared = *cases[index], count = calls[index]](benchmark::State& state) {
+        stopwatch.rewarm(prepared);
+        device::fence();
+        while (state.KeepRunningBatch(count)) state.SetIterationTime(stopwatch.seconds(prepared, count));
+      };
+      benchmark::RegisterBenchmark(std::to_string(index).c_str(), sample)
+          ->Iterations(calls[index])
+          ->Repetitions(1)
+          ->UseManualTime();
+    }
+  }
+  Collector collector;
+  benchmark::RunSpecifiedBenchmarks(&collector, "all");
+  benchmark::ClearRegisteredBenchmarks();
+
+  for (const auto& run : collector.runs) {
+    const std::size_t index = std::stoul(run.run_name.function_name);
+    const std::int64_t operations = static_cast<std::int64_t>(run.iterations) * cases[index]->operations;
+    samples[index].push_back(
+        {operations, run.real_accumulated_time / operations, run.cpu_accumulated_time / operations});
+  }
+  return samples;
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "harness/case.hpp"
+#include "harness/settings.hpp"
+
+namespace sparsemark::detail {
+
+struct Sample {
+  std::int64_t operations = 0;
+  double seconds = 0;      ///< for one operation
+  double cpu_seconds = 0;  ///< of the calling thread, for one operation
+};
+
+/// Wall time, with a fence on both sides.
+double fenced_seconds(const std::function<void()>& call);
+
+/// Warms each case up, fixes its number of calls, and takes the repetitions with the cases in turn, so that a change in
+/// the machine's speed falls on all alike. Returns each case's samples.
+std::vector<std::vector<Sample>> time_in_turn(const std::vector<const Prepared*>& cases, const Settings& settings);
+
+}  // namespace sparsemark::detail

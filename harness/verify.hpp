@@ -1,0 +1,44 @@
+#pragma once
+// References in long double on the host, and the bounds within which a right result must lie.
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/case.hpp"
+#include "matrices/host_matrix.hpp"
+
+namespace sparsemark::detail {
+
+/// Of either sign and between 0.5 and 1.5 in size, so that no term is small enough to be lost unnoticed.
+HostArray<double> random_vector(std::int64_t length, std::uint64_t seed);
+
+/// The right value of each element, and how far rounding in any order can take a result from it.
+struct Expected {
+  HostArray<double> value;
+  HostArray<double> bound;
+};
+
+/// αAx + βy. Each row is summed serially; its bound is (length + 4)·ε·(|α||A||x| + |βy|). With β = 0, y is not read.
+Expected expected_product(const HostMatrix& a, double alpha, const HostArray<double>& x, double beta,
+                          const HostArray<double>& y);
+
+Expected expected_axpy(double alpha, const HostArray<double>& x, const HostArray<double>& y);
+
+/// One element. The bound is √n·ε·|x|·|y|, since the worst case of n·ε would pass a sum that has lost an element.
+Expected expected_dot(const HostArray<double>& x, const HostArray<double>& y);
+
+/// Names the first element out of bounds, counting from 1. A NaN is always out of bounds.
+Verdict compare(const HostArray<double>& found, const Expected& expected);
+
+/// The first verdict with a problem, or else the one with the larger error.
+Verdict worse(const Verdict& first, const Verdict& second);
+
+long double exact_dot(const HostArray<double>& x, const HostArray<double>& y);
+
+/// Ax
+HostArray<double> host_product(const HostMatrix& a, const HostArray<double>& x);
+
+/// ‖b − Ax‖₂ / ‖b‖₂, or ‖Ax‖₂ if b is zero.
+double relative_residual(const HostMatrix& a, const HostArray<double>& b, const HostArray<double>& x);
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,98 @@
+#include "harness/verify_cg.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "matrices/errors.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+template <class Element>
+HostArray<double> each(std::int64_t length, const Element& element) {
+  HostArray<double> values(length);
+#pragma omp parallel for
+  for (std::int64_t i = 0; i < length; ++i) values[i] = element(i);
+  return values;
+}
+
+HostArray<double> error_of(const KnownSystem& system, const HostArray<double>& x) {
+  return each(system.a.rows, [&](std::int64_t i) { return system.solution[i] - x[i]; });
+}
+
+/// Every diagonal entry must be present.
+HostArray<double> inverse_diagonal(const HostMatrix& a) {
+  return each(a.rows, [&](std::int64_t row) {
+    const auto* const columns = a.columns.data();
+    return 1 / a.values[std::lower_bound(columns + a.offsets[row], columns + a.offsets[row + 1], row) - columns];
+  });
+}
+
+double root(long double square) { return static_cast<double>(std::sqrt(std::abs(square))); }
+
+}  // namespace
+
+KnownSystem::KnownSystem(const HostMatrix& matrix)
+    : a(matrix), solution(random_vector(matrix.rows, 1)), b(host_product(matrix, solution)) {}
+
+CgReference::CgReference(const KnownSystem& system, Preconditioner preconditioner, std::int64_t most_iterations)
+    : system_(system) {
+  const std::int64_t n = system.a.rows;
+  const HostArray<double> scale =
+      preconditioner == Preconditioner::jacobi ? inverse_diagonal(system.a) : each(n, [](std::int64_t) { return 1.0; });
+  HostArray<double> error = system.solution;
+  HostArray<double> r = system.b;  // A·error throughout
+  HostArray<double> p = each(n, [&](std::int64_t i) { return scale[i] * r[i]; });
+  long double rz = exact_dot(r, p);
+  const long double converged = 1e-20L * exact_dot(r, r);
+  errors_.push_back(root(exact_dot(error, r)));
+
+  while (iterations() < most_iterations) {
+    const HostArray<double> ap = host_product(system.a, p);
+    const long double pap = exact_dot(p, ap);
+    if (!(pap > 0)) throw UnsupportedInput("CG needs a positive definite matrix, but a search direction has p·Ap <= 0");
+    const auto alpha = static_cast<double>(rz / pap);
+    long double rr = 0;
+    long double next_rz = 0;
+#pragma omp parallel for reduction(+ : rr, next_rz)
+    for (std::int64_t i = 0; i < n; ++i) {
+      error[i] -= alpha * p[i];
+      r[i] -= alpha * ap[i];
+      rr += static_cast<long double>(r[i]) * r[i];
+      next_rz += static_cast<long double>(r[i]) * r[i] * scale[i];
+    }
+    if (rr > converged || iterations() == 0) errors_.push_back(root(exact_dot(error, r)));
+    if (rr <= converged) break;
+    const auto beta = static_cast<double>(next_rz / rz);
+    rz = next_rz;
+#pragma omp parallel for
+    for (std::int64_t i = 0; i < n; ++i) p[i] = scale[i] * r[i] + beta * p[i];
+  }
+}
+
+Verdict CgReference::check(const CgResult& reported, const HostArray<double>& x) const {
+  if (reported.iterations != iterations()) {
+    return {0,
+            fmt::format("took {} iterations of {}: {}", reported.iterations, iterations(), to_string(reported.status))};
+  }
+  const HostArray<double> error = error_of(system_, x);
+  const HostArray<double> r = host_product(system_.a, error);
+
+  const double residual = root(exact_dot(r, r) / exact_dot(system_.b, system_.b));
+  const double drift = std::abs(residual - reported.relative_residual) / (1e-6 * residual + 1e-11);
+  if (!(drift <= 1)) {
+    return {0, fmt::format("reports a residual of {:.6e} but has {:.6e}", reported.relative_residual, residual)};
+  }
+  // On an ill-conditioned matrix, rounding can hold a right solver back by an iteration in five.
+  const double allowed = 1.001 * errors_[iterations() - iterations() / 5] + 1e-11 * errors_[0];
+  const double distance = root(exact_dot(error, r));
+  if (!(distance <= allowed)) {
+    return {0, fmt::format("is {:.3e} from the solution after {} iterations, where CG is {:.3e} from it", distance,
+                           iterations(), errors_.back())};
+  }
+  return {drift, ""};
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/verify.hpp"
+#include "kernels/cg/solve.hpp"
+
+namespace sparsemark::detail {
+
+/// A system with a known, random solution.
+struct KnownSystem {
+  explicit KnownSystem(const HostMatrix& matrix);
+
+  const HostMatrix& a;
+  HostArray<double> solution;
+  HostArray<double> b;
+};
+
+/// The first iterations of CG from x = 0, on the host with sums in long double, against which a solver is checked.
+class CgReference {
+ public:
+  /// Stops before the residual falls below 1e-10, since iterations on rounding noise are not typical work.
+  /// Throws UnsupportedInput if the matrix turns out not to be positive definite.
+  CgReference(const KnownSystem& system, Preconditioner preconditioner, std::int64_t most_iterations);
+
+  /// At least 1.
+  std::int64_t iterations() const { return static_cast<std::int64_t>(errors_.size()) - 1; }
+
+  /// Checks a solver that was asked for `iterations()`: that it took them, that the residual it reports is that of
+  /// its x, and that x is as near the solution as CG should have brought it.
+  Verdict check(const CgResult& reported, const HostArray<double>& x) const;
+
+ private:
+  const KnownSystem& system_;
+  std::vector<double> errors_;  ///< ‖x − solution‖ in the A-norm, from iteration 0 on
+};
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,71 @@
+#pragma once
+// What the CG variants share. Free of Kokkos, so that a solver made of another library's calls can use it too.
+
+#include <cstdint>
+
+namespace sparsemark {
+
+enum class Preconditioner { none, jacobi };
+
+struct CgOptions {
+  double tolerance = 1e-6;  ///< on ‖b − Ax‖₂ / ‖b‖₂
+  std::int64_t max_iterations = 100000;
+};
+
+enum class CgStatus {
+  converged,
+  iteration_limit,
+  not_positive_definite,  ///< a search direction had p·Ap ≤ 0
+  breakdown,              ///< a sum was infinite or NaN
+  stagnated,              ///< rounding keeps the true residual above the tolerance
+};
+
+struct CgResult {
+  CgStatus status = CgStatus::iteration_limit;
+  std::int64_t iterations = 0;
+  double relative_residual = 0;  ///< ‖b − Ax‖₂ / ‖b‖₂, recomputed from x; 0 if b is zero
+};
+
+inline const char* to_string(CgStatus status) {
+  switch (status) {
+    case CgStatus::converged:
+      return "converged";
+    case CgStatus::iteration_limit:
+      return "reached the iteration limit";
+    case CgStatus::not_positive_definite:
+      return "stopped: the matrix is not positive definite (a search direction has p·Ap <= 0)";
+    case CgStatus::breakdown:
+      return "broke down: a sum is infinite or NaN";
+    case CgStatus::stagnated:
+      break;
+  }
+  return "stagnated: rounding keeps the true residual above the tolerance";
+}
+
+namespace detail {
+
+/// Runs an iteration to the end. It offers two calls, which report `iteration_limit` while there is more to do:
+/// - `start(b, x, tolerance)` begins at the given x and reports its true residual. If b is zero it zeroes x.
+/// - `iterate(count)` takes at most that many steps, and reports the steps since `start` and the recurrence's residual.
+///
+/// The recurrence drifts from b − Ax, so convergence is confirmed by starting again, which goes on if it was early.
+template <class Iteration, class Scalar>
+CgResult solve_with(Iteration& iteration, const Scalar* b, Scalar* x, const CgOptions& options) {
+  CgResult result = iteration.start(b, x, options.tolerance);
+  while (result.status == CgStatus::iteration_limit && result.iterations < options.max_iterations) {
+    const CgResult run = iteration.iterate(options.max_iterations - result.iterations);
+    const CgResult truth = iteration.start(b, x, options.tolerance);
+    const bool restarted_in_vain = result.iterations > 0 && truth.relative_residual > result.relative_residual / 2;
+    result = {truth.status, result.iterations + run.iterations, truth.relative_residual};
+    if (truth.status != CgStatus::iteration_limit) break;
+    if (run.status != CgStatus::converged) {
+      result.status = run.status;
+    } else if (restarted_in_vain) {
+      result.status = CgStatus::stagnated;
+    }
+  }
+  return result;
+}
+
+}  // namespace detail
+}  // namespace sparsemark

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "kernels/launch/for_each.hpp"
+
+namespace sparsemark::detail {
+
+template <class Space, class Body>
+struct WithLanes {
+  std::int64_t items;
+  Body body;
+
+  SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
+    const std::int64_t item = std::int64_t{team.league_rank()} * team.team_size() + team.team_rank();
+    if (item < items) body(team, item);
+  }
+};
+
+/// Runs `body(team, i)` for every item, with `lanes` (a power of two) to share its ThreadVectorRange loops.
+template <class Space, class Body>
+void for_each_with_lanes(const Space& space, const std::string& label, std::int64_t items, int lanes,
+                         const Body& body) {
+  if (items == 0) return;
+  const int threads = Shape<Space>::team_size / lanes;
+  Kokkos::parallel_for(label, Teams<Space>(space, static_cast<int>(divide_up(items, threads)), threads, lanes),
+                       WithLanes<Space, Body>{items, body});
+}
+
+}  // namespace sparsemark::detail

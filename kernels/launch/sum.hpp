@@ -1,0 +1,88 @@
+#pragma once
+
+#include <string>
+
+#include "kernels/launch/for_each.hpp"
+
+namespace sparsemark::detail {
+
+template <class Space, class T, class Part, int Count, class Term, class Finish>
+struct SumKernel {
+  Split split;
+  T* team_sums;
+  int* teams_done;
+  Term term;
+  Finish finish;
+
+  SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
+    Part parts[Count];
+    SPARSEMARK_UNROLL
+    for (int s = 0; s < Count; ++s) parts[s] = Part::broadcast(0);
+    const Term own = term;  // As in ForEach.
+    split.visit<Space>(team, [&](std::int64_t i) { own(i, parts); });
+
+    T sums[Count];
+    SPARSEMARK_UNROLL
+    for (int s = 0; s < Count; ++s) sums[s] = parts[s].sum();
+    for (int s = 0; s < Count; ++s) team.team_reduce(Kokkos::Sum<T>(sums[s]));
+    if (!publish(team, sums)) return;
+
+    // Other teams wrote these during this launch, so they must not come from this one's cache.
+    const volatile T* published = team_sums;
+    for (int s = 0; s < Count; ++s) {
+      sums[s] = 0;
+      for (int t = team.team_rank(); t < split.teams; t += Shape<Space>::team_size) sums[s] += published[t * Count + s];
+      team.team_reduce(Kokkos::Sum<T>(sums[s]));
+    }
+    if (team.team_rank() == 0) {
+      *teams_done = 0;
+      finish(sums);
+    }
+  }
+
+  /// Stores this team's sums, and tells all its threads whether it was the last to do so.
+  KOKKOS_FORCEINLINE_FUNCTION bool publish(const Team<Space>& team, const T* sums) const {
+    int last = 0;
+    if (team.team_rank() == 0) {
+      for (int s = 0; s < Count; ++s) team_sums[team.league_rank() * Count + s] = sums[s];
+      Kokkos::memory_fence();
+      last = Kokkos::atomic_fetch_add(teams_done, 1) == split.teams - 1;
+      Kokkos::memory_fence();
+    }
+    team.team_broadcast(last, 0);
+    return last != 0;
+  }
+};
+
+/// Sums in one launch, with the result left on the device. Each team stores its part, and the last to finish adds the
+/// parts in a fixed order, so the result is repeatable. Kokkos's own range reduction launches too few blocks before
+/// version 4.6 and reaches half the bandwidth. Serves one launch at a time.
+template <class Space, class T>
+class Summer {
+ public:
+  static constexpr int max_count = 3;
+  static constexpr int max_teams = Shape<Space>::max_summing_teams;
+
+  explicit Summer(const Space& space)
+      : team_sums_(allocate<Space, T>("team_sums", max_teams * max_count)),
+        teams_done_(allocate<Space, int>("teams_done", 1)) {
+    Kokkos::deep_copy(space, teams_done_, 0);
+  }
+
+  /// `term(i, parts)` adds item i to `Count` Packs; then one thread calls `finish(sums)`, also if there are no items.
+  /// The split has at most `max_teams` teams.
+  template <class Part, int Count, class Term, class Finish>
+  void sum(const Space& space, const std::string& label, const Split& split, const Term& term,
+           const Finish& finish) const {
+    static_assert(Count <= max_count);
+    Kokkos::parallel_for(
+        label, Teams<Space>(space, split.teams, Shape<Space>::team_size),
+        SumKernel<Space, T, Part, Count, Term, Finish>{split, team_sums_.data(), teams_done_.data(), term, finish});
+  }
+
+ private:
+  Array<Space, T> team_sums_;
+  Array<Space, int> teams_done_;
+};
+
+}  // namespace sparsemark::detail

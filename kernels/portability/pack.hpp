@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/portability/register.hpp"
+#include "kernels/portability/traits.hpp"
+
+namespace sparsemark::detail {
+
+/// The `Width` values that one thread works on at a time: SIMD registers on a CPU, plain values on a GPU.
+/// In memory they are `stride` apart. Bit i of a mask stands for value i; masked-off values are not touched and read as
+/// 0.
+template <class Space, class T, int Width>
+struct Pack {
+  using Register = std::conditional_t<on_gpu<Space>, ScalarRegister<T>, HostRegister<T>>;
+  static constexpr int lanes = Register::lanes;
+  static constexpr int parts = Width / lanes;
+  static constexpr int stride = Shape<Space>::element_stride;
+  static constexpr std::uint32_t all = (1U << Width) - 1;
+  static_assert(parts * lanes == Width && Width < 32 && (lanes == 1 || stride == 1));
+
+  typename Register::Value part[parts];
+
+  /// The mask of those values from `first` on that lie before `end`.
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t mask_before(std::int64_t first, std::int64_t end) {
+    const std::int64_t left = end - first;
+    if (left > (Width - 1) * stride) return all;
+    return left <= 0 ? 0 : (2U << (static_cast<int>(left - 1) / stride)) - 1;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Pack broadcast(T value) {
+    return by_part([=](int) { return Register::broadcast(value); });
+  }
+
+  /// Loads values that are read once, in order.
+  KOKKOS_FORCEINLINE_FUNCTION static Pack stream(const T* at) {
+    constexpr int per_line = 64 / sizeof(T);
+    SPARSEMARK_UNROLL
+    for (int i = 0; i < Width; i += per_line) prefetch_stream(at + i);
+    return by_part([=](int p) { return Register::stream(at + p * lanes * stride); });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Pack load(const T* base, std::int64_t first, std::uint32_t mask) {
+    return by_part([=](int p) { return Register::load(base, first + p * lanes * stride, mask >> (p * lanes)); });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(T* base, std::int64_t first, std::uint32_t mask) const {
+    SPARSEMARK_UNROLL
+    for (int p = 0; p < parts; ++p) Register::store(base, first + p * lanes * stride, mask >> (p * lanes), part[p]);
+  }
+
+  /// base[indices[i]], or 0 where the index is `no_index`.
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION static Pack gather(const T* base, const Index* indices) {
+    return by_part([=](int p) { return Register::gather(base, indices + p * lanes * stride); });
+  }
+
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION void scatter(T* base, const Index* indices) const {
+    SPARSEMARK_UNROLL
+    for (int i = 0; i < Width; ++i) {
+      const Index index = indices[i * stride];
+      if (index != no_index<Index>) base[index] = (*this)[i];
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION T operator[](int i) const { return Register::lane(part[i / lanes], i % lanes); }
+
+  KOKKOS_FORCEINLINE_FUNCTION T sum() const {
+    auto folded = part[0];
+    SPARSEMARK_UNROLL
+    for (int p = 1; p < parts; ++p) folded += part[p];
+    T total = Register::lane(folded, 0);
+    SPARSEMARK_UNROLL
+    for (int i = 1; i < lanes; ++i) total += Register::lane(folded, i);
+    return total;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Pack operator+(const Pack& other) const {
+    return by_part([&](int p) { return part[p] + other.part[p]; });
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Pack operator*(const Pack& other) const {
+    return by_part([&](int p) { return part[p] * other.part[p]; });
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Pack operator*(T factor) const { return *this * broadcast(factor); }
+  KOKKOS_FORCEINLINE_FUNCTION void operator+=(const Pack& other) {
+    SPARSEMARK_UNROLL
+    for (int p = 0; p < parts; ++p) part[p] += other.part[p];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void operator*=(const Pack& other) {
+    SPARSEMARK_UNROLL
+    for (int p = 0; p < parts; ++p) part[p] *= other.part[p];
+  }
+
+ private:
+  template <class MakePart>
+  KOKKOS_FORCEINLINE_FUNCTION static Pack by_part(MakePart make) {
+    Pack pack;
+    SPARSEMARK_UNROLL
+    for (int p = 0; p < parts; ++p) pack.part[p] = make(p);
+    return pack;
+  }
+};
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+
+namespace sparsemark::detail {
+
+template <class Space>
+inline constexpr bool on_gpu = !Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
+/// Launch shapes: all that differs between backends, apart from the registers behind a Pack.
+/// None of them has to equal the hardware's warp or wavefront size.
+template <class Space>
+struct Shape {
+  static constexpr bool gpu = on_gpu<Space>;
+
+  static constexpr int team_size = gpu ? 256 : 1;
+  /// The most threads that share a row.
+  static constexpr int max_lanes = gpu ? 32 : 1;
+  /// Entries of a row that one of those threads takes at a time.
+  static constexpr int entries_per_lane = gpu ? 1 : 8;
+  /// Vector elements that a thread has in flight. With one, a GPU reaches about 60% of its bandwidth.
+  static constexpr int elements_per_thread = gpu ? 4 : 16;
+  /// From one of a GPU thread's elements to its next, so that each load is coalesced.
+  static constexpr int element_stride = gpu ? 32 : 1;
+  /// The most teams in a sum; one team adds up their parts.
+  static constexpr int max_summing_teams = 8192;
+
+  static constexpr int slice_height = gpu ? 32 : 16;
+  static constexpr int slice_rows_per_thread = gpu ? 1 : slice_height;
+  /// Steps of a slice that are loaded before any is used.
+  static constexpr int steps_in_flight = gpu ? 4 : 1;
+  /// Longer rows stay out of the slices and are cut into pieces.
+  static constexpr int longest_sliced_row = 128;
+  static constexpr int piece_entries = gpu ? 1024 : 2048;
+
+  /// Rows plus entries in one tile of the merge kernel.
+  static constexpr int merge_tile = 2048;
+
+  /// A GPU hands out teams as others finish. CPU threads keep the shares they are given, which must then be equal.
+  static constexpr bool balances_itself = gpu;
+  /// The fewest iterations between two looks at a solver's state. A look drains a GPU's queue and costs a CPU nothing.
+  static constexpr int iterations_between_looks = gpu ? 8 : 1;
+};
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "kernels/launch/lanes.hpp"
+#include "kernels/portability/pack.hpp"
+#include "kernels/views.hpp"
+
+namespace sparsemark::detail {
+
+/// A matrix as bare pointers. Kokkos 3.4 launches functors of more than 512 bytes through a slower path.
+template <class Matrix>
+struct CsrArrays {
+  using Space = typename Matrix::Space;
+  using Scalar = typename Matrix::Scalar;
+
+  const typename Matrix::Offset* offsets;
+  const typename Matrix::Column* columns;
+  const Scalar* values;
+
+  explicit CsrArrays(const Matrix& a) : offsets(a.offsets.data()), columns(a.columns.data()), values(a.values.data()) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t begin(std::int64_t row) const { return offsets[row]; }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t end(std::int64_t row) const { return offsets[row + 1]; }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t length(std::int64_t row) const { return end(row) - begin(row); }
+
+  /// Σ values[j]·x[columns[j]] over [first, last), shared among `lanes`. Every lane gets the result.
+  KOKKOS_FORCEINLINE_FUNCTION Scalar sum_across_lanes(const Team<Space>& team, int lanes, std::int64_t first,
+                                                      std::int64_t last, const Scalar* x) const {
+    constexpr int width = Shape<Space>::entries_per_lane;
+    using Values = Pack<Space, Scalar, width>;
+    Scalar total = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::ThreadVectorRange(team, lanes),
+        [&](int lane, Scalar& sum) {
+          Values packed = Values::broadcast(0);
+          std::int64_t j = first + lane * width;
+          for (; j + width <= last; j += lanes * width) {
+            packed += Values::stream(values + j) * Values::gather(x, columns + j);
+          }
+          sum += packed.sum();
+          for (; width > 1 && j < last; ++j) sum += values[j] * x[columns[j]];
+        },
+        total);
+    return total;
+  }
+};
+
+/// The operands of y = αAx + βy.
+template <class Scalar>
+struct Product {
+  Scalar alpha;
+  const Scalar* x;
+  Scalar beta;
+  Scalar* y;
+
+  /// With β = 0 the old y is not read, so a NaN there does not survive.
+  KOKKOS_FORCEINLINE_FUNCTION void write(std::int64_t row, Scalar sum) const {
+    y[row] = beta == 0 ? alpha * sum : alpha * sum + beta * y[row];
+  }
+};
+
+/// What every SpMV plan offers. `Plan` supplies `run(space, product)`.
+template <class Plan, class Matrix>
+class SpmvBase {
+ public:
+  using Space = typename Matrix::Space;
+  using Scalar = typename Matrix::Scalar;
+
+  /// y = αAx + βy, queued on `space`. x and y must not overlap. With β = 0, y may hold anything.
+  /// A plan serves one product at a time, and gives the same bits for the same operands.
+  void apply(const Space& space, Scalar alpha, typename Matrix::Input x, Scalar beta, typename Matrix::Output y) const {
+    require_length("x", x.size(), a_.cols);
+    require_length("y", y.size(), a_.rows);
+    static_cast<const Plan&>(*this).run(space, Product<Scalar>{alpha, x.data(), beta, y.data()});
+  }
+
+  /// Takes the values of a matrix with the same pattern. Call it also after changing values in place.
+  void update_values(const Space& /*space*/, typename Matrix::Input values) {
+    require_length("values", values.size(), a_.entries());
+    a_.values = values;
+  }
+
+  /// The least that one product with β = 0 must move: the layout, x and y, once each.
+  std::int64_t moved_bytes() const {
+    return a_.entries() * (sizeof(Scalar) + sizeof(typename Matrix::Column)) +
+           (a_.rows + 1) * sizeof(typename Matrix::Offset) + vector_bytes();
+  }
+
+  const Matrix& matrix() const { return a_; }
+
+ protected:
+  explicit SpmvBase(const Matrix& a) : a_(checked(a)) {}
+
+  std::int64_t vector_bytes() const { return (a_.rows + a_.cols) * sizeof(Scalar); }
+
+ private:
+  Matrix a_;
+};
+
+}  // namespace sparsemark::detail

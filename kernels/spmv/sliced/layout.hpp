@@ -1,0 +1,76 @@
+#pragma once
+// The sliced layout. Rows sit in slots, and a fixed number of consecutive slots form a slice. A slice is stored step by
+// step: the first entry of each of its rows, then the second, padded to its longest row. One step is thus one coalesced
+// load on a GPU and whole SIMD registers on a CPU. Each slice codes its columns in the fewest bytes that hold them.
+
+#include "kernels/spmv/product.hpp"
+
+namespace sparsemark::detail {
+
+enum class Coding : std::uint16_t {
+  diagonal,  ///< the rows share their distances from the diagonal: one Diagonal a step, and x is read contiguously
+  narrow,    ///< 16 bits an entry, counted from the slice's first column
+  wide,      ///< 32 bits an entry
+};
+
+struct alignas(8) Diagonal {
+  std::int32_t distance;  ///< column − row
+  std::uint32_t present;  ///< bit i: the slice's row i has an entry here
+};
+
+struct alignas(16) Slice {
+  std::uint32_t value_step;  ///< its first step among all values
+  std::uint32_t index_step;  ///< its first step among the indices of its coding
+  std::int32_t anchor;       ///< narrow: the first column. Diagonal: the row that has every diagonal.
+  std::uint16_t steps;
+  Coding coding;
+};
+
+/// Which row sits in each slot. Either slot i holds row i, or rows are sorted by length within windows.
+struct RowOrder {
+  std::int64_t rows = 0;
+  std::int64_t window = 1;                   ///< a power of two
+  const std::uint16_t* in_window = nullptr;  ///< for each slot, its row's place in the window; null if unsorted
+
+  KOKKOS_FORCEINLINE_FUNCTION bool sorted() const { return in_window != nullptr; }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t window_start(std::int64_t slot) const { return slot & ~(window - 1); }
+  /// For slot < rows.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t row(std::int64_t slot) const {
+    return sorted() ? window_start(slot) + in_window[slot] : slot;
+  }
+};
+
+/// The entries of a row that go into its slice: all, or none if the row is long.
+template <class Matrix>
+KOKKOS_FORCEINLINE_FUNCTION int sliced_length(const CsrArrays<Matrix>& a, std::int64_t row) {
+  const std::int64_t length = a.length(row);
+  return length <= Shape<typename Matrix::Space>::longest_sliced_row ? static_cast<int>(length) : 0;
+}
+
+struct SlotEntries {
+  std::int64_t row = 0;
+  std::int64_t begin = 0;
+  int length = 0;
+};
+
+/// The CSR entries that belong in a slot. The slots that fill up the last slice have none.
+template <class Matrix>
+KOKKOS_FORCEINLINE_FUNCTION SlotEntries slot_entries(const CsrArrays<Matrix>& a, const RowOrder& order,
+                                                     std::int64_t slot) {
+  if (slot >= order.rows) return {};
+  const std::int64_t row = order.row(slot);
+  return {row, a.begin(row), sliced_length(a, row)};
+}
+
+/// The layout's arrays, as kernels see them.
+template <class Scalar>
+struct SlicedArrays {
+  RowOrder order;
+  Slice* slices = nullptr;
+  Scalar* values = nullptr;
+  Diagonal* diagonals = nullptr;
+  std::uint16_t* narrow = nullptr;
+  std::int32_t* wide = nullptr;
+};
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "kernels/spmv/choice.hpp"
+#include "kernels/spmv/csr_merge.hpp"
+#include "kernels/spmv/csr_row.hpp"
+#include "kernels/spmv/csr_vector.hpp"
+#include "kernels/spmv/sliced.hpp"
+
+namespace sparsemark {
+namespace detail {
+template <class Matrix>
+class FusedIteration;
+}
+
+/// The tuned product y = αAx + βy for a CsrMatrix. The plan is built on the device, from the CSR arrays alone, and may
+/// hold a copy of the matrix. It serves one product at a time, and gives the same bits for the same operands.
+template <class Matrix>
+class Spmv {
+ public:
+  using Space = typename Matrix::Space;
+  using Scalar = typename Matrix::Scalar;
+
+  Spmv(const Space& space, const Matrix& a) : plan_(make_plan(space, detail::checked(a))) {}
+  Spmv(const Spmv&) = delete;
+  Spmv& operator=(const Spmv&) = delete;
+  Spmv(Spmv&&) noexcept = default;
+  Spmv& operator=(Spmv&&) noexcept = default;
+
+  /// Queued on `space`. x and y must not overlap. With β = 0, y may hold anything.
+  void apply(const Space& space, Scalar alpha, typename Matrix::Input x, Scalar beta, typename Matrix::Output y) const {
+    std::visit([&](const auto& plan) { plan.apply(space, alpha, x, beta, y); }, plan_);
+  }
+
+  /// Takes the values of a matrix with the same pattern. Call it also after changing values in place.
+  void update_values(const Space& space, typename Matrix::Input values) {
+    std::visit([&](auto& plan) { plan.update_values(space, values); }, plan_);
+  }
+
+  /// The least that one product with β = 0 must move: the plan's layout, x and y, once each.
+  std::int64_t moved_bytes() const {
+    return std::visit([](const auto& plan) { return plan.moved_bytes(); }, plan_);
+  }
+
+  /// What was chosen, for people to read.
+  std::string description() const {
+    return std::visit([](const auto& plan) { return plan.description(); }, plan_);
+  }
+
+ private:
+  friend class detail::FusedIteration<Matrix>;
+
+  using Plan =
+      std::variant<detail::CsrRow<Matrix>, detail::CsrVector<Matrix>, detail::CsrMerge<Matrix>, detail::Sliced<Matrix>>;
+
+  static Plan make_plan(const Space& space, const Matrix& a) {
+    const detail::RowStatistics statistics = detail::row_statistics(space, a);
+    switch (detail::choose_method<Space>(statistics, space.concurrency())) {
+      case detail::Method::csr_row:
+        return detail::CsrRow<Matrix>(space, a);
+      case detail::Method::csr_vector:
+        return detail::CsrVector<Matrix>(space, a);
+      case detail::Method::csr_merge:
+        return detail::CsrMerge<Matrix>(space, a);
+      case detail::Method::sliced:
+        break;
+    }
+    return detail::Sliced<Matrix>(space, a, statistics);
+  }
+
+  const detail::Sliced<Matrix>* fusing_plan() const {
+    const auto* sliced = std::get_if<detail::Sliced<Matrix>>(&plan_);
+    return sliced != nullptr && sliced->can_fuse_dot() ? sliced : nullptr;
+  }
+
+  Plan plan_;
+};
+
+}  // namespace sparsemark

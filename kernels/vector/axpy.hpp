@@ -1,0 +1,48 @@
+#pragma once
+
+#include "kernels/launch/elements.hpp"
+
+namespace sparsemark {
+namespace detail {
+
+/// y = αx + βy. With β = 0, y is not read, so it may hold anything.
+template <class Space, class T>
+void axpby(const Space& space, std::int64_t length, T alpha, const T* x, T beta, T* y) {
+  using At = Elements<Space, T>;
+  for_elements<T>(
+      space, "sparsemark::axpby", length, KOKKOS_LAMBDA(const At& at) {
+        if (beta == 0) return at.store(y, at(x) * alpha);
+        at.store(y, at(x) * alpha + at(y) * beta);
+      });
+}
+
+/// z = x ∘ y, element by element.
+template <class Space, class T>
+void multiply(const Space& space, std::int64_t length, const T* x, const T* y, T* z) {
+  using At = Elements<Space, T>;
+  for_elements<T>(
+      space, "sparsemark::multiply", length, KOKKOS_LAMBDA(const At& at) { at.store(z, at(x) * at(y)); });
+}
+
+/// A zeroed vector whose pages lie where the vector kernels will read them.
+template <class Space, class T>
+Array<Space, T> zero_vector(const Space& space, const std::string& label, std::int64_t length) {
+  using At = Elements<Space, T>;
+  const auto vector = allocate<Space, T>(label, length);
+  T* const data = vector.data();
+  for_elements<T>(
+      space, "sparsemark::zero", length, KOKKOS_LAMBDA(const At& at) { at.store(data, At::Values::broadcast(0)); });
+  return vector;
+}
+
+}  // namespace detail
+
+/// y += αx, queued on `space`. Moves three values an element.
+template <class Space, class X, class Y>
+void axpy(const Space& space, typename Y::value_type alpha, const X& x, const Y& y) {
+  using T = typename Y::value_type;
+  detail::require_length("x", x.size(), y.size());
+  detail::axpby(space, y.size(), alpha, Vector<Space, const T>(x).data(), T(1), Vector<Space, T>(y).data());
+}
+
+}  // namespace sparsemark

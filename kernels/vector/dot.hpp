@@ -1,0 +1,50 @@
+#pragma once
+
+#include "kernels/launch/elements.hpp"
+#include "kernels/portability/spaces.hpp"
+
+namespace sparsemark {
+namespace detail {
+
+/// One thread on the device calls `finish(sums)` with x·y in `sums[0]`. Moves two values an element.
+template <class Space, class T, class Finish>
+void dot_then(const Space& space, const Summer<Space, T>& summer, std::int64_t length, const T* x, const T* y,
+              const Finish& finish) {
+  using At = Elements<Space, T>;
+  using Values = typename At::Values;
+  sum_elements<1>(
+      space, "sparsemark::dot", summer, length, KOKKOS_LAMBDA(const At& at, Values* sums) { sums[0] += at(x) * at(y); },
+      finish);
+}
+
+template <class T>
+struct StoreSum {
+  T* result;
+
+  KOKKOS_FUNCTION void operator()(const T* sums) const { *result = sums[0]; }
+};
+
+}  // namespace detail
+
+/// The dot product, with its scratch memory. Make one and keep it: allocating takes longer than most products.
+template <class Space, class Scalar>
+class Dot {
+ public:
+  using Input = Vector<Space, const Scalar>;
+
+  explicit Dot(const Space& space) : summer_(space), result_("sparsemark::dot") {}
+
+  /// Waits for x·y. The same vectors give the same bits on the same device and thread count.
+  Scalar operator()(const Space& space, Input x, Input y) const {
+    detail::require_length("x", x.size(), y.size());
+    detail::dot_then(space, summer_, y.size(), x.data(), y.data(), detail::StoreSum<Scalar>{result_.data()});
+    space.fence();
+    return result_();
+  }
+
+ private:
+  detail::Summer<Space, Scalar> summer_;
+  Kokkos::View<Scalar, detail::PinnedSpace<Space>> result_;
+};
+
+}  // namespace sparsemark

@@ -1,0 +1,72 @@
+#include <cublas_v2.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "peers/peers.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+void check(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_ALLOC_FAILED) throw std::bad_alloc();
+  if (status != CUBLAS_STATUS_SUCCESS)
+    throw std::runtime_error(fmt::format("cuBLAS: {}", cublasGetStatusString(status)));
+}
+
+cublasHandle_t library() {
+  static cublasHandle_t handle = [] {
+    cublasHandle_t fresh = nullptr;
+    check(cublasCreate(&fresh));
+    check(cublasSetStream(fresh, static_cast<cudaStream_t>(device::stream())));
+    return fresh;
+  }();
+  return handle;
+}
+
+class CublasVectors : public VectorOperators {
+ public:
+  explicit CublasVectors(std::int64_t length) : n_(static_cast<int>(length)), leading_(std::max(n_, 1)) {}
+
+  double dot(const double* x, const double* y) override {
+    double result = 0;
+    check(cublasDdot(library(), n_, x, 1, y, 1, &result));
+    return result;
+  }
+
+  void axpy(double alpha, const double* x, double* y) override {
+    check(cublasDaxpy(library(), n_, &alpha, x, 1, y, 1));
+  }
+
+  /// One pass, where the usual scal and axpy take two.
+  void xpby(const double* x, double beta, double* y) override {
+    const double one = 1;
+    if (getenv("TWO_PASS")) {
+      check(cublasDscal(library(), n_, &beta, y, 1));
+      return axpy(1, x, y);
+    }
+    check(cublasDgeam(library(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, &one, x, leading_, &beta, y, leading_, y, leading_));
+  }
+
+  void copy(const double* x, double* y) override { check(cublasDcopy(library(), n_, x, 1, y, 1)); }
+
+  void multiply(const double* x, const double* y, double* z) override {
+    check(cublasDdgmm(library(), CUBLAS_SIDE_LEFT, n_, 1, y, leading_, x, 1, z, leading_));
+  }
+
+ private:
+  int n_;
+  int leading_;
+};
+
+}  // namespace
+
+VectorVariant cublas_variant() { return {"cublas", "cuBLAS", factory<CublasVectors>}; }
+
+std::string cublas_version() {
+  int version = 0;
+  check(cublasGetVersion(library(), &version));
+  return fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100);
+}
+
+}  // namespace sparsemark::detail

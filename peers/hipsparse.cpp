@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+#include <hipsparse/hipsparse.h>
+
+#include "peers/generic_spmv.hpp"
+#include "peers/peers.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+void check(hipsparseStatus_t status) {
+  if (status == HIPSPARSE_STATUS_ALLOC_FAILED) throw std::bad_alloc();
+  if (status != HIPSPARSE_STATUS_SUCCESS)
+    throw std::runtime_error(fmt::format("hipSPARSE failed with status {}", int{status}));
+}
+
+hipsparseHandle_t library() {
+  static hipsparseHandle_t handle = [] {
+    hipsparseHandle_t fresh = nullptr;
+    check(hipsparseCreate(&fresh));
+    check(hipsparseSetStream(fresh, static_cast<hipStream_t>(device::stream())));
+    return fresh;
+  }();
+  return handle;
+}
+
+struct Hipsparse {
+  using Algorithm = hipsparseSpMVAlg_t;
+  using Matrix = std::shared_ptr<std::remove_pointer_t<hipsparseSpMatDescr_t>>;
+  using Vector = std::shared_ptr<std::remove_pointer_t<hipsparseDnVecDescr_t>>;
+  static constexpr auto plain = HIPSPARSE_OPERATION_NON_TRANSPOSE;
+  static constexpr double one = 1;
+  static constexpr double zero = 0;
+
+  static Matrix csr(const device::Matrix& a) {
+    hipsparseSpMatDescr_t matrix = nullptr;
+    check(hipsparseCreateCsr(&matrix, a.rows, a.cols, a.entries, a.offsets.get(), a.columns.get(), a.values.get(),
+                             HIPSPARSE_INDEX_32I, HIPSPARSE_INDEX_32I, HIPSPARSE_INDEX_BASE_ZERO, HIP_R_64F));
+    return {matrix, hipsparseDestroySpMat};
+  }
+
+  static Vector vector(const device::Vector& values) {
+    hipsparseDnVecDescr_t vector = nullptr;
+    check(hipsparseCreateDnVec(&vector, values.size(), values.data(), HIP_R_64F));
+    return {vector, hipsparseDestroyDnVec};
+  }
+
+  static void point(const Vector& vector, double* values) { check(hipsparseDnVecSetValues(vector.get(), values)); }
+
+  static std::size_t buffer_bytes(const Matrix& a, const Vector& x, const Vector& y, Algorithm algorithm) {
+    std::size_t bytes = 0;
+    check(hipsparseSpMV_bufferSize(library(), plain, &one, a.get(), x.get(), &zero, y.get(), HIP_R_64F, algorithm,
+                                   &bytes));
+    return bytes;
+  }
+
+  static void preprocess(const Matrix& a, const Vector& x, const Vector& y, Algorithm algorithm, void* buffer) {
+    check(hipsparseSpMV_preprocess(library(), plain, &one, a.get(), x.get(), &zero, y.get(), HIP_R_64F, algorithm,
+                                   buffer));
+  }
+
+  static void multiply(double alpha, const Matrix& a, const Vector& x, double beta, const Vector& y,
+                       Algorithm algorithm, void* buffer) {
+    check(hipsparseSpMV(library(), plain, &alpha, a.get(), x.get(), &beta, y.get(), HIP_R_64F, algorithm, buffer));
+  }
+};
+
+std::string version() {
+  int version = 0;
+  check(hipsparseGetVersion(library(), &version));
+  return fmt::format("{}.{}.{}", version / 100000, version / 100 % 1000, version % 100);
+}
+
+}  // namespace
+
+Peer hipsparse_peer() {
+  return {
+      "hipsparse",
+      version,
+      {generic_csr_variant<Hipsparse>("hipsparse", "hipSPARSE on CSR, its default", HIPSPARSE_SPMV_ALG_DEFAULT),
+       generic_csr_variant<Hipsparse>("hipsparse-csr-alg1", "hipSPARSE on CSR, algorithm 1", HIPSPARSE_SPMV_CSR_ALG1),
+       generic_csr_variant<Hipsparse>("hipsparse-csr-alg2", "hipSPARSE on CSR, algorithm 2", HIPSPARSE_SPMV_CSR_ALG2)},
+      std::nullopt};
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+#include <mkl.h>
+
+#include "matrices/errors.hpp"
+#include "peers/peers.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+void check(sparse_status_t status) {
+  if (status == SPARSE_STATUS_ALLOC_FAILED) throw std::bad_alloc();
+  if (status != SPARSE_STATUS_SUCCESS) throw std::runtime_error(fmt::format("MKL failed with status {}", int{status}));
+}
+
+class MklSpmv : public SpmvOperator {
+ public:
+  explicit MklSpmv(const device::Matrix& a) : bytes_(a.product_bytes()) {
+    if (a.entries == 0) throw UnsupportedInput("MKL takes no matrix without entries");
+    sparse_matrix_t handle = nullptr;
+    check(mkl_sparse_d_create_csr(&handle, SPARSE_INDEX_BASE_ZERO, a.rows, a.cols, a.offsets.get(), a.offsets.get() + 1,
+                                  a.columns.get(), a.values.get()));
+    handle_.reset(handle);
+    constexpr int expected_calls = 1000000;
+    check(mkl_sparse_set_mv_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));
+    check(mkl_sparse_set_memory_hint(handle, SPARSE_MEMORY_AGGRESSIVE));
+    check(mkl_sparse_optimize(handle));
+  }
+
+  void apply(double alpha, const double* x, double beta, double* y) override {
+    check(mkl_sparse_d_mv(SPARSE_OPERATION_NON_TRANSPOSE, alpha, handle_.get(), general, x, beta, y));
+  }
+
+  double moved_bytes() const override { return bytes_; }
+  std::string plan() const override { return "inspector-executor; its layout is hidden and counted as CSR"; }
+
+ private:
+  static constexpr matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL, SPARSE_DIAG_NON_UNIT};
+
+  std::unique_ptr<sparse_matrix, decltype(&mkl_sparse_destroy)> handle_{nullptr, mkl_sparse_destroy};
+  double bytes_;
+};
+
+class MklVectors : public VectorOperators {
+ public:
+  explicit MklVectors(std::int64_t length) : n_(static_cast<MKL_INT>(length)) {}
+
+  double dot(const double* x, const double* y) override { return cblas_ddot(n_, x, 1, y, 1); }
+  void axpy(double alpha, const double* x, double* y) override { cblas_daxpy(n_, alpha, x, 1, y, 1); }
+  void xpby(const double* x, double beta, double* y) override { cblas_daxpby(n_, 1, x, 1, beta, y, 1); }
+  void copy(const double* x, double* y) override { cblas_dcopy(n_, x, 1, y, 1); }
+  void multiply(const double* x, const double* y, double* z) override { vdMul(n_, x, y, z); }
+
+ private:
+  MKL_INT n_;
+};
+
+/// With the code path that MKL took on this processor.
+std::string version() {
+  MKLVersion version{};
+  mkl_get_version(&version);
+  return fmt::format("{}.{}, for {}", version.MajorVersion, version.UpdateVersion, version.Processor);
+}
+
+}  // namespace
+
+Peer mkl_peer() {
+  return {"mkl",
+          version,
+          {{"mkl", "MKL's inspector-executor product", factory<MklSpmv>}},
+          VectorVariant{"mkl", "MKL's BLAS", factory<MklVectors>}};
+}
+
+}  // namespace sparsemark::detail

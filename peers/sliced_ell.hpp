@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/device/device.hpp"
+
+namespace sparsemark::detail {
+
+/// A matrix on the device in the vendors' sliced ELL format: slices stored column by column, padded with column −1.
+struct SlicedEll {
+  static constexpr int height = 32;
+
+  /// Converts on the host, since the libraries have no routine for it. Throws UnsupportedInput if the padding would
+  /// more than treble the matrix, where this format has no hope.
+  explicit SlicedEll(const device::Matrix& a);
+
+  std::int64_t slices;
+  std::int64_t stored = 0;  ///< entries and padding
+  std::shared_ptr<std::int32_t> offsets;
+  std::shared_ptr<std::int32_t> columns;
+  std::shared_ptr<double> values;
+};
+
+}  // namespace sparsemark::detail

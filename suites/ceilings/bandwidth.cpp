@@ -1,0 +1,95 @@
+#include <cmath>
+
+#include "harness/device/probes.hpp"
+#include "harness/verify.hpp"
+#include "suites/ceilings/ceilings.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+using device::Vector;
+
+constexpr double factor = 0.375;
+
+/// Random numbers that repeat with a period which no power of two divides, so that gigabytes of them can be checked
+/// against a short reference. They are multiples of 2⁻¹⁶, which makes every result here exact.
+double element(std::int64_t i) {
+  constexpr int period = 8191;
+  static const HostArray<double> values = random_vector(period, 1);
+  return static_cast<std::int32_t>(values[i % period] * 65536) / 65536.0;
+}
+
+Vector filled(std::int64_t length, int shift) {
+  HostArray<double> host(length);
+#pragma omp parallel for
+  for (std::int64_t i = 0; i < length; ++i) host[i] = element(i + shift);
+  return Vector(host);
+}
+
+template <class Right>
+Verdict check(const Vector& result, const Right& right) {
+  const HostArray<double> found = result.download();
+  std::int64_t wrong = 0;
+#pragma omp parallel for reduction(+ : wrong)
+  for (std::int64_t i = 0; i < result.size(); ++i) wrong += found[i] != right(i) ? 1 : 0;
+  return {0, wrong == 0 ? "" : std::to_string(wrong) + " elements differ"};
+}
+
+/// For a kernel that writes all of `output` and does not read it.
+template <class Run, class Right>
+Prepared streaming(double flops, double bytes, const Run& run, const Vector& output, const Right& right) {
+  return {{flops, bytes, bytes, bytes}, run, [=] {
+            output.fill(NAN);
+            run();
+            return check(output, right);
+          }};
+}
+
+Prepared prepare_read(std::int64_t n) {
+  const Vector total(1);
+  double sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+  for (std::int64_t i = 0; i < n; ++i) sum += element(i);
+  return streaming(n, 8.0 * n, device::make_read(filled(n, 0), total), total, [=](std::int64_t) { return sum; });
+}
+
+Prepared prepare_copy(std::int64_t n) {
+  const Vector a = filled(n, 0);
+  const Vector b(n);
+  return streaming(
+      0, 16.0 * n, [=] { device::copy(a, b); }, b, element);
+}
+
+Prepared prepare_triad(std::int64_t n) {
+  const Vector a = filled(n, 0);
+  const Vector b = filled(n, 1);
+  const Vector c(n);
+  return streaming(
+      2.0 * n, 24.0 * n, [=] { device::triad(a, b, factor, c); }, c,
+      [](std::int64_t i) { return element(i) + factor * element(i + 1); });
+}
+
+/// It writes only lines that it has read, so no write-allocate traffic hides from the count.
+Prepared prepare_update(std::int64_t n) {
+  const Vector a = filled(n, 0);
+  const auto run = [=] { device::update(a, factor); };
+  return {{1.0 * n, 16.0 * n, 16.0 * n, 8.0 * n}, run, [=] {
+            run();
+            return check(a, [](std::int64_t i) { return element(i) + factor; });
+          }};
+}
+
+}  // namespace
+
+Group bandwidth_group(std::int64_t bytes) {
+  return {"ceilings",
+          "",
+          bytes,
+          [] { return std::nullopt; },
+          {{"bandwidth", "read", false, [=] { return prepare_read(bytes / 8); }},
+           {"bandwidth", "copy", false, [=] { return prepare_copy(bytes / 16); }},
+           {"bandwidth", "triad", false, [=] { return prepare_triad(bytes / 24); }},
+           {"bandwidth", "update", false, [=] { return prepare_update(bytes / 8); }}}};
+}
+
+}  // namespace sparsemark::detail

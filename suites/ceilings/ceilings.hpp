@@ -1,0 +1,16 @@
+#pragma once
+
+#include "harness/case.hpp"
+
+namespace sparsemark::detail {
+
+/// Read, copy, triad and update over a working set of so many bytes.
+Group bandwidth_group(std::int64_t bytes);
+
+Group flops_group();
+Group launch_group();
+
+/// Copies between the host and a GPU.
+Group link_group();
+
+}  // namespace sparsemark::detail

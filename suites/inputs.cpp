@@ -1,0 +1,25 @@
+#include "suites/inputs.hpp"
+
+#include <set>
+
+#include "matrices/describe.hpp"
+
+namespace sparsemark::detail {
+
+std::vector<std::string> matrices_of(const Settings& settings, const std::vector<std::string>& defaults,
+                                     SetValues values) {
+  std::vector<std::string> specs;
+  std::set<std::string> seen;
+  for (const std::string& spec : settings.matrices.empty() ? defaults : settings.matrices) {
+    for (const std::string& member : expand_spec(spec, values)) {
+      if (seen.insert(member).second) specs.push_back(member);
+    }
+  }
+  return specs;
+}
+
+MatrixFacts facts_of(const std::string& spec, const HostMatrix& matrix) {
+  return {matrix.rows, matrix.cols, matrix.entries(), fingerprint(matrix), is_tiled(spec)};
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,60 @@
+#include <cmath>
+
+#include "harness/verify.hpp"
+#include "suites/inputs.hpp"
+#include "suites/suites.hpp"
+#include "suites/variants.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+constexpr double alpha = -0.75;
+constexpr double beta = 1.25;
+
+struct Input {
+  explicit Input(HostMatrix matrix) : host(std::move(matrix)) {}
+
+  HostMatrix host;
+  HostArray<double> host_x = random_vector(host.cols, 1);
+  HostArray<double> old_y = random_vector(host.rows, 2);
+  Expected plain = expected_product(host, 1, host_x, 0, old_y);
+  Expected scaled = expected_product(host, alpha, host_x, beta, old_y);
+  device::Matrix a{host};
+  device::Vector x{host_x};
+  device::Vector y{host.rows};
+};
+
+Prepared prepare(const SpmvVariant& variant, const Input& in) {
+  const std::shared_ptr<SpmvOperator> product = variant.make(in.a);
+  const auto run = [product, &in] { product->apply(1, in.x.data(), 0, in.y.data()); };
+  // The general form goes first, so that the timed call is checked on a plan that has been used before.
+  const auto verify = [product, run, &in] {
+    in.y.upload(in.old_y);
+    product->apply(alpha, in.x.data(), beta, in.y.data());
+    const Verdict general = compare(in.y.download(), in.scaled);
+    in.y.fill(NAN);
+    run();
+    return worse(compare(in.y.download(), in.plain), general);
+  };
+  const Work work{2.0 * in.a.entries, in.a.product_bytes(), product->moved_bytes(), product->moved_bytes()};
+  return {work, run, verify, product->plan()};
+}
+
+}  // namespace
+
+std::vector<Group> spmv_groups(const Settings& settings) {
+  const std::string size = settings.full() ? "-large" : "";
+  std::vector<Group> groups;
+  for (const auto& spec :
+       matrices_of(settings, {"set:regular" + size, "set:irregular" + size}, SetValues::unsymmetric)) {
+    auto [group, input] = matrix_group<Input>("spmv", spec);
+    for (const SpmvVariant& variant : spmv_variants()) {
+      group.cases.push_back(
+          {"spmv", variant.name, variant.peer, [variant, in = input] { return prepare(variant, **in); }});
+    }
+    groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/variants.hpp"
+
+namespace sparsemark::detail {
+
+// Ours, then the peers'. A program may add to these before it runs a command.
+std::vector<SpmvVariant>& spmv_variants();
+std::vector<VectorVariant>& vector_variants();
+std::vector<CgVariant>& cg_variants();
+
+std::vector<SpmvVariant> own_spmv_variants();
+VectorVariant own_vector_variant();
+std::vector<CgVariant> own_cg_variants();
+
+/// The tuned solver.
+std::unique_ptr<CgSolver> make_tuned_cg(const device::Matrix& a, Preconditioner preconditioner);
+
+/// For Jacobi in a library that has no call for it.
+device::Vector inverse_diagonal(const device::Matrix& a);
+
+/// Textbook CG from a library's product and vector calls.
+CgVariant library_cg_variant(const SpmvVariant& product, const VectorVariant& vectors);
+
+}  // namespace sparsemark::detail

@@ -1,0 +1,12 @@
+sparsemark_add_executable(test_kernels main.cpp patterns.cpp)
+sparsemark_kokkos_objects(test_kernels test_cg.cpp test_spmv.cpp test_vector.cpp)
+target_link_libraries(test_kernels_kokkos PRIVATE GTest::gtest)
+target_link_libraries(test_kernels PRIVATE sparsemark_harness GTest::gtest)
+add_test(NAME kernels COMMAND test_kernels)
+set_tests_properties(kernels PROPERTIES LABELS device ENVIRONMENT OMP_PROC_BIND=false)
+if(SPARSEMARK_BACKEND STREQUAL "openmp")
+  # Uneven shares, and more threads than the small matrices have rows.
+  add_test(NAME kernels_on_five_threads COMMAND test_kernels)
+  set_tests_properties(kernels_on_five_threads PROPERTIES
+    LABELS device ENVIRONMENT "OMP_NUM_THREADS=5;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+endif()

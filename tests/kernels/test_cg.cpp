@@ -1,0 +1,153 @@
+#include <cmath>
+#include <numeric>
+
+#include "kernels/cg/cg.hpp"
+#include "kernels/cg/textbook.hpp"
+#include "tests/kernels/on_device.hpp"
+
+namespace sparsemark::test {
+namespace {
+
+using Numbers = std::vector<double>;
+
+double norm(const Numbers& v) { return std::sqrt(std::inner_product(v.begin(), v.end(), v.begin(), 0.0)); }
+
+/// A Laplacian whose first unknown is tied to all others, so that its product has a long row.
+Rows arrow(int n) {
+  Rows a = laplacian(n, 2);
+  a.rows[0].push_back({0, a.cols});
+  for (int i = 2 * n; i < a.cols; ++i) {
+    a.rows[0].push_back({i, -1});
+    a.rows[i].push_back({0, -1});
+  }
+  return a;
+}
+
+template <class Matrix>
+class CgTest : public testing::Test {
+ protected:
+  using Scalar = typename Matrix::Scalar;
+  static constexpr double tolerance = sizeof(Scalar) == 4 ? 1e-4 : 1e-10;
+
+  /// Calls `check(result, x)` for the tuned and for the textbook solver.
+  template <class Check>
+  static void solve(const Rows& a, const Numbers& b, const Numbers& guess, Preconditioner preconditioner,
+                    const CgOptions& options, const Check& check) {
+    const OnDevice<Matrix> device(a);
+    const auto device_b = to_device<Scalar>(b);
+    for (const bool tuned : {true, false}) {
+      SCOPED_TRACE(a.name + (tuned ? ", tuned" : ", textbook") +
+                   (preconditioner == Preconditioner::jacobi ? ", Jacobi" : ""));
+      const auto x = to_device<Scalar>(guess);
+      const detail::CgWorkspace<Matrix> work(Space(), device.matrix, preconditioner);
+      detail::SeparateIteration<Matrix> textbook(Space(), work);
+      const CgResult result =
+          tuned ? Cg<Matrix>(Space(), device.matrix, preconditioner).solve(Space(), device_b, x, options)
+                : detail::solve_with(textbook, device_b.data(), x.data(), options);
+      check(result, to_host(x));
+    }
+  }
+
+  /// From x = 0, expecting this end and an x without NaN.
+  static void expect_end(const Rows& a, const Numbers& b, Preconditioner preconditioner, const CgOptions& options,
+                         CgStatus status, std::int64_t iterations) {
+    solve(a, b, Numbers(b.size()), preconditioner, options, [&](const CgResult& result, const Numbers& x) {
+      EXPECT_EQ(result.status, status) << to_string(result.status);
+      EXPECT_EQ(result.iterations, iterations);
+      EXPECT_TRUE(std::isfinite(norm(x)));
+    });
+  }
+};
+
+TYPED_TEST_SUITE(CgTest, MatrixTypes);
+
+TYPED_TEST(CgTest, ConvergesFromAGuessAndReportsTheTrueResidual) {
+  for (const Rows& a : {laplacian(3), laplacian(25), laplacian(190, 1), arrow(30)}) {
+    const Numbers b = whole_numbers(a.cols, 1);
+    for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
+      this->solve(a, b, whole_numbers(a.cols, 2), preconditioner, {this->tolerance},
+                  [&](const CgResult& result, const Numbers& x) {
+                    const double residual = norm(oracle(a, -1, x, 1, b)) / norm(b);
+                    EXPECT_EQ(result.status, CgStatus::converged) << to_string(result.status);
+                    EXPECT_LE(residual, 1.05 * this->tolerance);
+                    EXPECT_NEAR(result.relative_residual, residual, 0.05 * this->tolerance);
+                  });
+    }
+  }
+}
+
+TYPED_TEST(CgTest, TakesOneStepForEachDistinctEigenvalue) {
+  std::vector<int> values(100);
+  for (int distinct = 1; distinct <= 4; ++distinct) {
+    for (int i = 0; i < 100; ++i) values[i] = 1 << i % distinct;
+    const Numbers b(100, 1);
+    this->expect_end(diagonal(values), b, Preconditioner::none, {this->tolerance}, CgStatus::converged, distinct);
+    this->expect_end(diagonal(values), b, Preconditioner::jacobi, {this->tolerance}, CgStatus::converged, 1);
+  }
+}
+
+TYPED_TEST(CgTest, AZeroRightHandSideGivesZeroAtOnce) {
+  this->solve(laplacian(5), Numbers(25), Numbers(25, 3), Preconditioner::none, {},
+              [](const CgResult& result, const Numbers& x) {
+                EXPECT_EQ(result.status, CgStatus::converged);
+                EXPECT_EQ(result.iterations, 0);
+                EXPECT_EQ(result.relative_residual, 0);
+                EXPECT_EQ(x, Numbers(25));
+              });
+  this->expect_end(diagonal({}), {}, Preconditioner::jacobi, {}, CgStatus::converged, 0);
+}
+
+TYPED_TEST(CgTest, StopsExactlyAtTheIterationLimit) {
+  for (const int limit : {0, 1, 7, 19}) {
+    this->expect_end(laplacian(30), Numbers(900, 1), Preconditioner::none, {1e-12, limit}, CgStatus::iteration_limit,
+                     limit);
+  }
+}
+
+TYPED_TEST(CgTest, SaysWhenTheMatrixIsNotPositiveDefinite) {
+  this->expect_end(diagonal({1, -1}), {1, 1}, Preconditioner::none, {}, CgStatus::not_positive_definite, 0);
+  this->expect_end(diagonal({4, -1}), {1, 1}, Preconditioner::none, {}, CgStatus::not_positive_definite, 1);
+}
+
+TYPED_TEST(CgTest, SaysWhenASumIsNotFinite) {
+  this->expect_end(diagonal({1, 2}), {1, NAN}, Preconditioner::none, {}, CgStatus::breakdown, 0);
+  this->expect_end(diagonal({1, 2}), {1, INFINITY}, Preconditioner::jacobi, {}, CgStatus::breakdown, 0);
+}
+
+TYPED_TEST(CgTest, DoesNotClaimAToleranceThatRoundingForbids) {
+  const CgOptions options{this->tolerance * this->tolerance / 100};
+  this->solve(laplacian(12), whole_numbers(144, 1), Numbers(144), Preconditioner::none, options,
+              [&](const CgResult& result, const Numbers&) {
+                EXPECT_EQ(result.status, CgStatus::stagnated) << to_string(result.status);
+                EXPECT_LT(result.relative_residual, this->tolerance);
+              });
+}
+
+TYPED_TEST(CgTest, RefusesWhatItCannotSolve) {
+  const OnDevice<TypeParam> rectangular(Rows{"", 3, {{{0, 1}}, {{1, 1}}}});
+  EXPECT_THROW(Cg<TypeParam>(Space(), rectangular.matrix), std::invalid_argument);
+  const OnDevice<TypeParam> no_diagonal(Rows{"", 2, {{{0, 2}, {1, 1}}, {{0, 1}}}});
+  try {
+    const Cg<TypeParam> solver(Space(), no_diagonal.matrix, Preconditioner::jacobi);
+    ADD_FAILURE() << "a missing diagonal entry was accepted";
+  } catch (const std::invalid_argument& error) {
+    EXPECT_EQ(std::string(error.what()).substr(0, 6), "row 2 ");
+  }
+}
+
+TYPED_TEST(CgTest, NewValuesReachTheProductAndThePreconditioner) {
+  using Scalar = typename TypeParam::Scalar;
+  std::vector<int> values(64, 1);
+  const OnDevice<TypeParam> first(diagonal(values));
+  Numbers expected(64);
+  for (int i = 0; i < 64; ++i) expected[i] = 1.0 / (values[i] = 1 << i % 5);
+  const OnDevice<TypeParam> second(diagonal(values));
+  Cg<TypeParam> solver(Space(), first.matrix, Preconditioner::jacobi);
+  solver.update_values(Space(), second.values);
+  const auto x = to_device<Scalar>(Numbers(64));
+  EXPECT_EQ(solver.solve(Space(), to_device<Scalar>(Numbers(64, 1)), x).iterations, 1);
+  EXPECT_EQ(to_host(x), expected);
+}
+
+}  // namespace
+}  // namespace sparsemark::test
