@@ -1,0 +1,78 @@
+"""The command line."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import __version__
+from .errors import InputError
+from .reading import read_runs
+from .tables import FORMATS
+from .text import printable
+
+HTML_EXAMPLE = "sparsemark-report html cpu.json gpu.json --out report"
+TABLE_EXAMPLE = "sparsemark-report table cpu.json --format csv > cpu.csv"
+
+
+def html(arguments: argparse.Namespace) -> str:
+    from .page import write_report  # Importing matplotlib takes most of a second, which no other command needs.
+
+    return f"{printable(str(write_report(read_runs(arguments.results), arguments.out)))}\n"
+
+
+def table(arguments: argparse.Namespace) -> str:
+    return FORMATS[arguments.format](read_runs(arguments.results))
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sparsemark-report",
+        description="Make reports from the result files of `sparsemark run`.",
+        epilog=f"examples:\n  {HTML_EXAMPLE}\n  {TABLE_EXAMPLE}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add(name: str, summary: str, example: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog=f"example:\n  {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        command.add_argument("results", metavar="RESULT", nargs="+", type=Path, help="a result file")
+        return command
+
+    command = add("html", "write a self-contained page, and each figure as SVG, PDF and PNG", HTML_EXAMPLE)
+    command.add_argument("--out", metavar="DIR", required=True, type=Path, help="the folder to write; made if missing")
+    command.set_defaults(action=html)
+
+    command = add("table", "print every case, failed and skipped ones included", TABLE_EXAMPLE)
+    command.add_argument("--format", choices=FORMATS, default="markdown", help="default: %(default)s")
+    command.set_defaults(action=table)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = make_parser().parse_args(argv)
+    try:
+        print_output(arguments.action(arguments))
+    except InputError as error:
+        print(f"sparsemark-report: {printable(str(error))}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def print_output(text: str) -> None:
+    """Writes UTF-8 whatever the locale. A reader that stops early, such as `head`, is no error."""
+    try:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"standard output: cannot write: {error.strerror}") from error

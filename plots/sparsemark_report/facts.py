@@ -1,0 +1,54 @@
+"""A result's context in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .text import bytes_text, duration_text, three_digits
+
+
+def describe(context: dict[str, Any], threads: int) -> tuple[tuple[str, str], ...]:
+    """Pairs of a heading and a line about the machine, the build and the settings."""
+    facts = [*machine_facts(context), *thread_facts(context, threads), *build_facts(context)]
+    return tuple((heading, line) for heading, line in facts if line)
+
+
+def machine_facts(context: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if gpu := context["gpu"]:
+        memory = f"{bytes_text(gpu['memory_bytes'])} memory, {bytes_text(gpu['cache_bytes'])} L2"
+        yield "GPU", f"{gpu['name']}; {gpu['multiprocessors']} multiprocessors, {memory}, driver {gpu['driver']}"
+    yield "CPU", "{cpu}; sockets {sockets}, cores {cores}, hardware threads {num_cpus}".format_map(context)
+    yield "CPU caches", ", ".join(f"L{cache['level']} {bytes_text(cache['size'])}" for cache in context["caches"])
+    nodes = context["numa_nodes"]
+    yield "NUMA nodes", "; ".join(f"CPUs {node['cpus']} with {bytes_text(node['memory_bytes'])}" for node in nodes)
+    yield "System", "governor {governor}; huge pages {huge_pages}".format_map(context)
+
+
+def thread_facts(context: dict[str, Any], threads: int) -> Iterator[tuple[str, str]]:
+    for worker in context["workers"]:
+        if worker["host_threads"] == threads:
+            binding = "OMP_PROC_BIND={omp_proc_bind} OMP_PLACES={omp_places}".format_map(worker)
+            yield "Threads", f"{threads} on CPUs {'; '.join(worker['affinity'])} ({binding})"
+    for ceilings in context["ceilings"]:
+        if ceilings["host_threads"] == threads:
+            yield "Ceilings", ", ".join(ceiling_parts(ceilings))
+
+
+def ceiling_parts(ceilings: dict[str, Any]) -> Iterator[str]:
+    for roof in ceilings["roofs"]:
+        yield f"{roof['level']} {three_digits(roof['bytes_per_second'] / 1e9)} GB/s"
+    if "flops_per_second" in ceilings:
+        yield f"{three_digits(ceilings['flops_per_second'] / 1e9)} GFLOP/s"
+    for way, rates in ceilings.get("link_bytes_per_second", {}).items():
+        for buffer, rate in rates.items():
+            yield f"{buffer} {way} {three_digits(rate / 1e9)} GB/s"
+    for kind, seconds in ceilings.get("launch_seconds", {}).items():
+        yield f"{kind} launch {duration_text(seconds)}"
+
+
+def build_facts(context: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    yield "Build", "sparsemark {sparsemark_version} at {commit}; {backend}, Kokkos {kokkos}".format_map(context)
+    yield "Compiler", "{compiler}, {build_type}: {flags}".format_map(context)
+    yield "Peers", "; ".join(f"{name} {version}" for name, version in context["peers"].items())
+    settings = "profile {profile}, {cache} cache, repetitions {repetitions}, processes {processes}"
+    yield "Settings", settings.format_map(context["settings"])
+    yield "Started", f"{context['date']}, load {', '.join(f'{load:.2f}' for load in context['load_avg'])}"

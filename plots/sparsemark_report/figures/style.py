@@ -1,0 +1,140 @@
+"""What all figures share: colours, markers, axes and file types."""
+
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from ..labels import elided
+from ..model import TUNED, Ceilings, Roof, Run
+from ..text import printable, three_digits
+
+INK = "#222222"
+GREY = "#666666"
+WIDTH = 12.0  # inches
+
+# From the colour-blind-safe palettes of Okabe and Ito and of Paul Tol. Variants that never meet may share a colour.
+COLOURS = {
+    TUNED: "#D55E00",
+    "csr-row": "#BBBBBB",
+    "csr-vector": "#DDCC77",
+    "csr-merge": "#777777",
+    "textbook": "#CC79A7",
+    "kokkos-kernels": "#009E73",
+    "kokkos-kernels-merge": "#99DDCC",
+    "mkl": "#0072B2",
+    "cusparse-csr-alg1": "#0072B2",
+    "cusparse-csr-alg2": "#56B4E9",
+    "cusparse-sell": "#882255",
+    "cublas": "#332288",
+    "hipsparse": "#332288",
+    "hipsparse-csr-alg1": "#0072B2",
+    "hipsparse-csr-alg2": "#56B4E9",
+}
+SPARE_COLOURS = ("#AA4499", "#999933", "#117733", "#6699CC", "#663333", "#EE99AA", "#225555", "#997700", "#000000")
+KERNEL_MARKERS = {"spmv": "o", "dot": "^", "axpy": "v", "cg": "s", "cg-jacobi": "D"}
+SPARE_MARKERS = ("P", "X", "p", "h", "<", ">")
+
+# Leaving the date out makes the same result give the same files.
+FILE_TYPES: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+
+SETTINGS = {
+    "text.parse_math": False,
+    "font.size": 10,
+    "axes.titlesize": 10.5,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "grid.color": "#EAEAEA",
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "savefig.dpi": 150,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "sparsemark",
+    "pdf.fonttype": 42,
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Figures are drawn and saved inside this, so that users' text is never mathtext and no matplotlibrc applies."""
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The SVG keeps the text, for the browser's fonts.
+        yield
+
+
+def by_name(name: str, known: Mapping[str, str], spare: Sequence[str]) -> str:
+    """Depends on the name alone, so it is the same in every figure and every report."""
+    return known.get(name) or spare[zlib.crc32(printable(name).encode()) % len(spare)]
+
+
+def colour(variant: str) -> str:
+    return by_name(variant, COLOURS, SPARE_COLOURS)
+
+
+def kernel_marker(kernel: str) -> str:
+    return by_name(kernel, KERNEL_MARKERS, SPARE_MARKERS)
+
+
+def roof_look(ceilings: Ceilings, roof: Roof) -> dict[str, Any]:
+    """Memory is a solid line, and each cache has its own dashes."""
+    label = f"{printable(roof.level)} {three_digits(roof.bytes_per_second / 1e9)} GB/s"
+    if roof.capacity_bytes is None:
+        return {"color": INK, "linewidth": 1.5, "label": label}
+    dashes = ("--", ":", "-.")[ceilings.roofs.index(roof) % 3]
+    return {"color": GREY, "linewidth": 1.2, "linestyle": dashes, "label": label}
+
+
+def in_legend_order(variants: Iterable[str]) -> list[str]:
+    present = set(variants)
+    return [variant for variant in COLOURS if variant in present] + sorted(present - COLOURS.keys())
+
+
+def key(label: str, **look: Any) -> Line2D:
+    """A legend entry."""
+    return Line2D([], [], **{"linestyle": "none", "markersize": 7, **look}, label=elided(printable(label)))
+
+
+def new_figure(title: str, run: Run, height: float) -> Figure:
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    heading = f"{title}: {elided(printable(run.title), 96)}"
+    # A figure travels without its page, so it says itself what it lacks.
+    heading += "" if run.complete else " (unfinished run)"
+    heading += f" ({run.failures} failed, not shown)" if run.failures else ""
+    figure.suptitle(heading, x=0.008, ha="left", weight="bold", size=min(12, 1250 / len(heading)))
+    return figure
+
+
+def add_legend(figure: Figure, keys: Sequence[Artist]) -> None:
+    longest = max(len(str(entry.get_label())) for entry in keys)
+    rows = -(-len(keys) // (175 // (longest + 6)))
+    columns = -(-len(keys) // rows)
+    figure.legend(handles=keys, loc="outside lower center", ncols=columns, handletextpad=0.4, columnspacing=1.4)
+
+
+def plain_log_ticks(axis: Axis) -> None:
+    """Ordinary numbers on a logarithmic axis whose limits are set."""
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 2000 else (1,)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axis.set_minor_locator(NullLocator())
+
+
+def save(figure: Figure, paths: Mapping[str, Path]) -> None:
+    # Laying out takes longer than drawing, so it is done once for all file types.
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
+    for kind, path in paths.items():
+        figure.savefig(path, metadata=FILE_TYPES[kind])

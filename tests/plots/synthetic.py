@@ -1,0 +1,107 @@
+"""Small results with round numbers, laid out as the harness writes them."""
+
+import json
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+
+RESULTS = Path(__file__).parents[2] / "results"
+SCHEMA = Draft202012Validator(json.loads((RESULTS / "schema.json").read_text()))
+
+
+def identity(variant, matrix, status, threads=2, kernel="spmv"):
+    name = f"{kernel}/{variant}/{matrix}/host_threads:{threads}"
+    return {
+        "name": name,
+        "run_name": name,
+        "family_index": 0,
+        "per_family_instance_index": 0,
+        "run_type": "iteration",
+        "repetitions": 3 if status == "ok" else 0,
+        "threads": 1,
+        "backend": "openmp",
+        "host_threads": threads,
+        "suite": kernel,
+        "kernel": kernel,
+        "variant": variant,
+        "peer": variant in ("mkl", "kokkos-kernels"),
+        "matrix": matrix,
+        "status": status,
+        "verified": status == "ok",
+    }
+
+
+def timed(variant, matrix="a.mtx", us=100.0, threads=2, kernel="spmv", flops=2e5, tiled=False, **derived):
+    """Samples at 0.8, 1 and 1.2 times `us`, so the quartiles are at 0.9 and 1.1, and then their median."""
+    row = identity(variant, matrix, "ok", threads, kernel)
+    row |= {"rows": 1000, "cols": 1000, "entries": 100000, "fingerprint": "00ff", "tiled": tiled, "error": 0.1}
+    row |= {"flops": flops, "effective_bytes": 1.2e6, "moved_bytes": 1e6, "working_set_bytes": 4e6}
+    row |= {"setup_seconds": 0.002, "iterations": 3, "real_time": us, "cpu_time": us, "time_unit": "us"}
+    samples = [row | {"real_time": us * k, "repetition_index": i, "process": 0} for i, k in enumerate((0.8, 1, 1.2))]
+    median = row | {"name": row["name"] + "_median", "run_type": "aggregate", "aggregate_name": "median"}
+    median |= {"aggregate_unit": "time", "spread": 0.2, "flops_per_second": flops * 1e6 / us}
+    median |= {"bytes_per_second": 1.2e12 / us, "moved_bytes_per_second": 1e12 / us}
+    return [*samples, median | {"memory_level": "memory", "roof_share": 50 / us} | derived]
+
+
+def failed(variant, message, matrix="a.mtx"):
+    return [identity(variant, matrix, "wrong") | {"error_occurred": True, "error_message": message}]
+
+
+def skipped(variant, message, matrix="a.mtx"):
+    return [identity(variant, matrix, "skipped") | {"skipped": True, "skip_message": message}]
+
+
+def ceilings_at(threads):
+    return {
+        "host_threads": threads,
+        "roofs": [
+            {"level": "L2", "capacity_bytes": 2**20, "bytes_per_second": 80e9, "kernel": "read"},
+            {"level": "memory", "capacity_bytes": None, "bytes_per_second": 10e9 * threads, "kernel": "update"},
+        ],
+        "flops_per_second": 100e9,
+        "launch_seconds": {"queued": 2e-6},
+        "curve": [
+            {"working_set_bytes": 2**18, "bytes_per_second": 80e9},
+            {"working_set_bytes": 2**26, "bytes_per_second": 10e9 * threads},
+        ],
+    }
+
+
+def result(*cases, roofs=True, **changes):
+    rows = [row for case in cases for row in case]
+    threads = sorted({row["host_threads"] for row in rows}) or [2]
+    settings = {"suites": ["spmv"], "matrices": [], "variant": "", "threads": threads, "profile": "quick"}
+    settings |= {"cache": "warm", "repetitions": 3, "processes": 1, "ceilings": roofs}
+    binding = {"omp_proc_bind": "spread", "omp_places": "cores", "usable_caches": [{"level": "L2", "bytes": 2**20}]}
+    context = {
+        "sparsemark_format": 1,
+        "sparsemark_version": "0.1.0",
+        "commit": "0123456789ab",
+        "date": "2025-01-01T00:00:00+00:00",
+        "executable": "sparsemark",
+        "command": ["sparsemark", "run", "--matrix", "my matrix.mtx"],
+        "settings": settings,
+        "complete": True,
+        "backend": "openmp",
+        "build_type": "Release",
+        "compiler": "GNU 12.2.0",
+        "flags": "-O3",
+        "kokkos": "3.4.1",
+        "peers": {"mkl": "2025.3"},
+        "machine": "Test CPU, 4 cores",
+        "load_avg": [0.5, 0.25, 0],
+        "cpu": "Test CPU",
+        "num_cpus": 8,
+        "cores": 4,
+        "sockets": 1,
+        "core_types": [{"cpus": "0-7", "performance_rank": 0}],
+        "caches": [{"type": "Unified", "level": 2, "size": 2**19, "num_sharing": 2}],
+        "numa_nodes": [{"cpus": "0-7", "memory_bytes": 2**34}],
+        "governor": "performance",
+        "huge_pages": "unknown",
+        "gpu": None,
+        "workers": [{"host_threads": n, "affinity": [str(cpu) for cpu in range(n)], **binding} for n in threads],
+        "ceilings": [ceilings_at(n) for n in threads if roofs],
+    }
+    return {"context": context | changes, "benchmarks": rows}

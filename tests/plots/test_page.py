@@ -1,0 +1,55 @@
+import base64
+import re
+from html import escape
+from xml.etree import ElementTree
+
+from sparsemark_report.page import prefixes
+from sparsemark_report.reading import read_runs
+from synthetic import failed, skipped, timed
+
+AWKWARD = ["<b>$x_1$", "a|b", "=1+1", r"$\nosuch{$", "行列"]
+
+
+def test_a_full_report(report, result_file, tmp_path):
+    cases = [timed(variant, name) for name in AWKWARD for variant in ("tuned", "mkl")]
+    gpu = {"name": "Test GPU", "driver": "12.4", "memory_bytes": 2**36, "cache_bytes": 2**25, "multiprocessors": 99}
+    out = tmp_path / "new" / "report"
+    assert report("html", result_file(*cases, gpu=gpu), "--out", out) == (f"{out / 'index.html'}\n", "")
+
+    page = (out / "index.html").read_text(encoding="utf-8")
+    assert "sparsemark run --matrix &#39;my matrix.mtx&#39;" in page
+    assert "Test GPU; 99 multiprocessors, 64 GiB memory, 32 MiB L2, driver 12.4" in page
+    assert "L2 80.0 GB/s, memory 20.0 GB/s, 100 GFLOP/s, queued launch 2.00 µs" in page
+    assert all(f"<td>{escape(name)}</td>" in page for name in AWKWARD)
+    assert "<b>" not in page
+
+    names = ["roofline", "speedup", "bandwidth"]
+    assert re.findall('href="(.*?)"', page) == [f"{name}.{kind}" for name in names for kind in ("svg", "pdf", "png")]
+    for name, source in zip(names, re.findall('src="(.*?)"', page), strict=True):
+        assert base64.b64decode(source.removeprefix("data:image/svg+xml;base64,")) == (out / f"{name}.svg").read_bytes()
+        assert (out / f"{name}.pdf").read_bytes().startswith(b"%PDF")
+        assert (out / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+    for name in ("roofline", "speedup"):
+        assert set(AWKWARD) <= set(ElementTree.parse(out / f"{name}.svg").getroot().itertext())
+
+
+def test_a_run_with_nothing_timed_says_why_and_leaves_no_stale_figure(report, result_file, tmp_path):
+    path = result_file(failed("tuned", "row 3 is off"), skipped("mkl", "too large"), roofs=False, complete=False)
+    (tmp_path / "speedup.png").write_text("from an earlier report")
+    report("html", path, "--out", tmp_path)
+    assert {file.name for file in tmp_path.iterdir()} == {"index.html", "result.json"}
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    for text in ("wrong: row 3 is off", "skipped: too large", "1 of 2 cases failed", "did not finish", "beside a peer"):
+        assert text in page
+
+
+def test_a_run_stopped_before_its_first_case_describes_its_machine(report, result_file, tmp_path):
+    report("html", result_file(roofs=False, complete=False, workers=[]), "--out", tmp_path)
+    assert "Test CPU; sockets 1, cores 4" in (tmp_path / "index.html").read_text(encoding="utf-8")
+
+
+def test_each_result_and_thread_count_has_its_own_roofs_and_files(result_file):
+    path = result_file(timed("tuned", threads=1), timed("tuned", threads=4), name="my cpu.json")
+    runs = read_runs([path, path])
+    assert [run.ceilings.roofs[-1].bytes_per_second for run in runs[:2]] == [10e9, 40e9]
+    assert prefixes(runs) == ["my_cpu-1t-", "my_cpu-4t-", "my_cpu-2-1t-", "my_cpu-2-4t-"]

@@ -1,0 +1,51 @@
+import csv
+
+import pytest
+
+from sparsemark_report.text import duration_text, three_digits
+from synthetic import failed, skipped, timed
+
+
+def test_markdown_has_a_row_for_every_case(report, result_file):
+    path = result_file(
+        timed("tuned", tiled=True, speedup=1.5, best_peer="mkl", plan="sliced"),
+        timed("mkl", us=40, roof_note="in cache"),
+        failed("csr-row", "row 3\nis off"),
+        skipped("csr-merge", "too large"),
+        complete=False,
+    )
+    lines = report("table", path).out.splitlines()
+    assert lines[0] == "## Test CPU, 4 cores; openmp, 2 host threads (result.json)"
+    assert "did not finish" in lines[2]
+    assert lines[6:] == [
+        "| spmv | a.mtx (tiled) | tuned | 100 µs | 20% | 12.0 | 2.00 | 50% memory | 1.50× | 2.00 ms | sliced |",
+        "| spmv | a.mtx | mkl | 40.0 µs | 20% | 30.0 | 5.00 | 125% memory |  | 2.00 ms | above the roof: in cache |",
+        r"| spmv | a.mtx | csr-row |  |  |  |  |  |  |  | wrong: row 3\\nis off |",
+        "| spmv | a.mtx | csr-merge |  |  |  |  |  |  |  | skipped: too large |",
+    ]
+
+
+def test_csv_has_unrounded_figures_from_every_file_and_thread_count(report, result_file):
+    first = result_file(timed("tuned", us=123.456, threads=1), timed("tuned", threads=2))
+    second = result_file(failed("mkl", "no, not so"), name="second.json")
+    one, two, bad = csv.DictReader(report("table", first, second, "--format", "csv").out.splitlines())
+    assert (one["host_threads"], one["tiled"], float(one["seconds"])) == ("1", "false", pytest.approx(123.456e-6))
+    rates = [float(two[f"{name}_per_second"]) for name in ("bytes", "moved_bytes", "flops")]
+    assert rates == pytest.approx([12e9, 10e9, 2e9])
+    assert (bad["file"], bad["status"], bad["message"], bad["seconds"]) == (str(second), "wrong", "no, not so", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "in_markdown", "in_csv"),
+    [("<b>$x_1$", r"\<b\>\$x\_1\$", "<b>$x_1$"), ("a|b", r"a\|b", "a|b"), ("=1+1", "=1+1", "'=1+1")],
+)
+def test_names_stay_text(name, in_markdown, in_csv, report, result_file):
+    path = result_file(timed("tuned", name))
+    assert f"| spmv | {in_markdown} | tuned |" in report("table", path).out
+    (row,) = csv.DictReader(report("table", path, "--format", "csv").out.splitlines())
+    assert row["matrix"] == in_csv
+
+
+def test_rounding():
+    assert [three_digits(value) for value in (0, 0.01234, 9.996, 3456.7)] == ["0", "0.0123", "10.0", "3457"]
+    assert [duration_text(value) for value in (2, 0.99996e-3, 4.2e-8)] == ["2.00 s", "1.00 ms", "42.0 ns"]
