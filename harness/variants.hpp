@@ -35,8 +35,8 @@ class VectorOperators {
   virtual void xpby(const double* x, double beta, double* y) = 0;
   /// y = x
   virtual void copy(const double* x, double* y) = 0;
-  /// z = x ∘ y
-  virtual void multiply(const double* x, const double* y, double* z) = 0;
+  /// Values that `xpby` moves for each element beyond the least, three.
+  virtual int extra_xpby_values() const { return 0; }
 };
 
 /// An iteration as kernels/cg/solve.hpp describes it.

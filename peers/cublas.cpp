@@ -1,8 +1,6 @@
 #include <cublas_v2.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "peers/peers.hpp"
 
 namespace sparsemark::detail {
@@ -26,7 +24,7 @@ cublasHandle_t library() {
 
 class CublasVectors : public VectorOperators {
  public:
-  explicit CublasVectors(std::int64_t length) : n_(static_cast<int>(length)), leading_(std::max(n_, 1)) {}
+  explicit CublasVectors(std::int64_t length) : n_(static_cast<int>(length)) {}
 
   double dot(const double* x, const double* y) override {
     double result = 0;
@@ -38,25 +36,17 @@ class CublasVectors : public VectorOperators {
     check(cublasDaxpy(library(), n_, &alpha, x, 1, y, 1));
   }
 
-  /// One pass, where the usual scal and axpy take two.
+  /// cuBLAS has no axpby, and geam's one pass takes longer than these two.
   void xpby(const double* x, double beta, double* y) override {
-    const double one = 1;
-    if (getenv("TWO_PASS")) {
-      check(cublasDscal(library(), n_, &beta, y, 1));
-      return axpy(1, x, y);
-    }
-    check(cublasDgeam(library(), CUBLAS_OP_N, CUBLAS_OP_N, n_, 1, &one, x, leading_, &beta, y, leading_, y, leading_));
+    check(cublasDscal(library(), n_, &beta, y, 1));
+    axpy(1, x, y);
   }
+  int extra_xpby_values() const override { return 2; }
 
   void copy(const double* x, double* y) override { check(cublasDcopy(library(), n_, x, 1, y, 1)); }
 
-  void multiply(const double* x, const double* y, double* z) override {
-    check(cublasDdgmm(library(), CUBLAS_SIDE_LEFT, n_, 1, y, leading_, x, 1, z, leading_));
-  }
-
  private:
   int n_;
-  int leading_;
 };
 
 }  // namespace

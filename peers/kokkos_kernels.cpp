@@ -1,6 +1,5 @@
 #include <KokkosBlas1_axpby.hpp>
 #include <KokkosBlas1_dot.hpp>
-#include <KokkosBlas1_mult.hpp>
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_spmv.hpp>
 
@@ -82,9 +81,6 @@ class KernelsVectors : public VectorOperators {
     KokkosBlas::axpby(1.0, Input(x, n_), beta, Output(y, n_));
   }
   void copy(const double* x, double* y) override { Kokkos::deep_copy(Space(), Output(y, n_), Input(x, n_)); }
-  void multiply(const double* x, const double* y, double* z) override {
-    KokkosBlas::mult(0.0, Output(z, n_), 1.0, Input(x, n_), Input(y, n_));
-  }
 
  private:
   std::size_t n_;

@@ -48,7 +48,6 @@ class MklVectors : public VectorOperators {
   void axpy(double alpha, const double* x, double* y) override { cblas_daxpy(n_, alpha, x, 1, y, 1); }
   void xpby(const double* x, double beta, double* y) override { cblas_daxpby(n_, 1, x, 1, beta, y, 1); }
   void copy(const double* x, double* y) override { cblas_dcopy(n_, x, 1, y, 1); }
-  void multiply(const double* x, const double* y, double* z) override { vdMul(n_, x, y, z); }
 
  private:
   MKL_INT n_;

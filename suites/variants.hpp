@@ -18,8 +18,9 @@ std::vector<CgVariant> own_cg_variants();
 /// The tuned solver.
 std::unique_ptr<CgSolver> make_tuned_cg(const device::Matrix& a, Preconditioner preconditioner);
 
-/// For Jacobi in a library that has no call for it.
+/// Jacobi for the libraries, most of which have no fast call for it: the diagonal, and z = x ∘ y.
 device::Vector inverse_diagonal(const device::Matrix& a);
+void multiply_elements(std::int64_t length, const double* x, const double* y, double* z);
 
 /// Textbook CG from a library's product and vector calls.
 CgVariant library_cg_variant(const SpmvVariant& product, const VectorVariant& vectors);

@@ -38,12 +38,7 @@ void triad(const Vector& a, const Vector& b, double factor, const Vector& c) {
       KOKKOS_LAMBDA(const At& at) { at.store(to, at(first) + at(second) * factor); });
 }
 
-void update(const Vector& a, double step) {
-  double* const values = a.data();
-  for_elements<double>(
-      Space(), "sparsemark::update", a.size(),
-      KOKKOS_LAMBDA(const At& at) { at.store(values, at(values) + Values::broadcast(step)); });
-}
+void update(const Vector& a, const Vector& b, double factor) { triad(a, b, factor, a); }
 
 int chain_count() { return chains; }
 

@@ -16,8 +16,8 @@ void copy(const Vector& a, const Vector& b);
 /// c = a + factor·b
 void triad(const Vector& a, const Vector& b, double factor, const Vector& c);
 
-/// a += step
-void update(const Vector& a, double step);
+/// a += factor·b
+void update(const Vector& a, const Vector& b, double factor);
 
 /// Independent chains of arithmetic that `iterate_chains` runs for each element: enough to fill the pipelines.
 int chain_count();

@@ -3,26 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/cg/state.hpp"
+#include "kernels/cg/passes.hpp"
 #include "kernels/cg/workspace.hpp"
 #include "kernels/vector/dot.hpp"
 
 namespace sparsemark::detail {
 
-/// CG in three passes, with z = D⁻¹r formed where it is used and never stored. In values a row:
-///
-///   Ap = A p,  α = r·z / p·Ap          the product's own; the dot adds none if the plan can fuse it, else 2
-///   r -= α Ap,  β = r·z / (old r·z)    3, and 1 for Jacobi
-///   x += α p,  p = z + β p             5, and 1 for Jacobi
-///
-/// The host only queues launches, and looks at the state every so many iterations.
+/// CG in three passes: Ap = A p with p·Ap, then the two of passes.hpp. The dot moves nothing if the plan can fuse it,
+/// and two values a row if not. The host only queues launches, and looks at the state every so many iterations.
 template <class Matrix>
 class FusedIteration {
  public:
   using Space = typename Matrix::Space;
   using Scalar = typename Matrix::Scalar;
-  using At = Elements<Space, Scalar>;
-  using Values = typename At::Values;
   using State = CgState<Scalar>;
 
   FusedIteration(const Space& space, const CgWorkspace<Matrix>& work)
@@ -38,21 +31,8 @@ class FusedIteration {
 
   CgResult start(const Scalar* b, Scalar* x, double tolerance) {
     x_ = x;
-    const Vectors v = vectors();
-    work_.multiply(space_, -1, x, 0, v.ap);
-    sum_elements<3>(
-        space_, "sparsemark::cg::start", summer_, work_.a.rows,
-        KOKKOS_LAMBDA(const At& at, Values* sums) {
-          const Values rhs = at(b);
-          const Values r = rhs + at(v.ap);
-          const Values z = v.precondition(at, r);
-          at.store(v.r, r);
-          at.store(v.p, z);
-          sums[0] += rhs * rhs;
-          sums[1] += r * r;
-          sums[2] += r * z;
-        },
-        KOKKOS_LAMBDA(const Scalar* sums) { v.state->begin(tolerance, sums[0], sums[1], sums[2]); });
+    work_.multiply(space_, -1, x, 0, work_.ap.data());
+    first_residual(space_, summer_, vectors(), b, tolerance);
     const State state = read_element(space_, state_, 0);
     if (state.bb == 0) axpby(space_, work_.a.rows, Scalar(1), b, Scalar(0), x);
     return report(state);
@@ -65,8 +45,8 @@ class FusedIteration {
       const std::int64_t batch = std::min(count - queued, std::clamp(queued / 8, fewest, fewest * fewest));
       for (std::int64_t i = 0; i < batch; ++i) {
         multiply_direction();
-        update_residual();
-        update_solution_and_direction();
+        update_residual(space_, summer_, vectors());
+        update_solution_and_direction(space_, vectors());
       }
       queued += batch;
       const CgResult result = report(read_element(space_, state_, 0));
@@ -74,61 +54,19 @@ class FusedIteration {
     }
   }
 
-  // The rest is public only because nvcc allows kernels nowhere else.
-
-  struct Vectors {
-    Scalar* x;
-    Scalar* r;
-    Scalar* p;
-    Scalar* ap;
-    const Scalar* inverse_diagonal;
-    State* state;
-
-    KOKKOS_FORCEINLINE_FUNCTION Values precondition(const At& at, Values residual) const {
-      if (inverse_diagonal != nullptr) residual *= at(inverse_diagonal);
-      return residual;
-    }
-  };
-
+ private:
   void multiply_direction() const {
-    const Vectors v = vectors();
-    const auto finish = KOKKOS_LAMBDA(const Scalar* sums) { v.state->take_pap(sums[0]); };
+    const auto v = vectors();
+    const FindAlpha<Scalar> finish{v.state};
     if (const auto* plan = work_.plan.fusing_plan())
       return plan->run_with_dot(space_, {1, v.p, 0, v.ap}, summer_, finish);
     work_.multiply(space_, 1, v.p, 0, v.ap);
-    dot_then(space_, summer_, work_.a.rows, v.p, v.ap, finish);
+    dot_then(space_, summer_, v.length, v.p, v.ap, finish);
   }
 
-  void update_residual() const {
-    const Vectors v = vectors();
-    sum_elements<2>(
-        space_, "sparsemark::cg::residual", summer_, work_.a.rows,
-        KOKKOS_LAMBDA(const At& at, Values* sums) {
-          const Values r = at(v.r) + at(v.ap) * -v.state->alpha;
-          const Values z = v.precondition(at, r);
-          if (v.state->stepping) at.store(v.r, r);
-          sums[0] += r * r;
-          sums[1] += r * z;
-        },
-        KOKKOS_LAMBDA(const Scalar* sums) { v.state->take_residual(sums[0], sums[1]); });
-  }
-
-  void update_solution_and_direction() const {
-    const Vectors v = vectors();
-    for_elements<Scalar>(
-        space_, "sparsemark::cg::direction", work_.a.rows, KOKKOS_LAMBDA(const At& at) {
-          const Values p = at(v.p);
-          const Values x = at(v.x) + p * v.state->alpha;
-          const Values next = v.precondition(at, at(v.r)) + p * v.state->beta;
-          if (!v.state->stepping) return;
-          at.store(v.x, x);
-          at.store(v.p, next);
-        });
-  }
-
- private:
-  Vectors vectors() const {
-    return {x_, work_.r.data(), work_.p.data(), work_.ap.data(), work_.inverse_diagonal.data(), state_.data()};
+  CgVectors<Space, Scalar> vectors() const {
+    return {work_.a.rows, x_, work_.r.data(), work_.p.data(), work_.ap.data(), work_.inverse_diagonal.data(),
+            state_.data()};
   }
 
   static CgResult report(const State& state) {

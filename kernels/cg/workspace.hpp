@@ -10,7 +10,7 @@ namespace sparsemark::detail {
 
 /// Throws std::invalid_argument, naming the first such row, if a diagonal entry is missing or not positive.
 template <class Space, class Matrix>
-void invert_diagonal(const Space& space, const Matrix& matrix, typename Matrix::Scalar* inverse) {
+static void invert_diagonal(const Space& space, const Matrix& matrix, typename Matrix::Scalar* inverse) {
   using Scalar = typename Matrix::Scalar;
   const CsrArrays<Matrix> a(matrix);
   std::int64_t bad_row = 0;

@@ -1,4 +1,6 @@
 #pragma once
+// Every KOKKOS_LAMBDA in kernels/ stands in a `static` function. nvcc keeps a lambda's host-side helpers in variables
+// private to each source file, so if two files shared the code that copies one, it would call a null pointer.
 
 #include <algorithm>
 #include <cstdint>
@@ -15,7 +17,7 @@ template <class Space>
 using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>;
 
 template <class Space>
-using Teams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Shape<Space>::team_size>>;
+using Teams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Shape<Space>::team_size, Shape<Space>::resident_teams>>;
 
 template <class Space>
 using Team = typename Teams<Space>::member_type;
@@ -70,8 +72,8 @@ void for_each(const Space& space, const std::string& label, const Split& split, 
 
 /// `result[i]` is the sum of `amount(j)` over j < i, for i from 0 to `count`.
 template <class Space, class Amount>
-Array<Space, std::int64_t> running_total(const Space& space, const std::string& label, std::int64_t count,
-                                         const Amount& amount) {
+static Array<Space, std::int64_t> running_total(const Space& space, const std::string& label, std::int64_t count,
+                                                const Amount& amount) {
   const auto totals = allocate<Space, std::int64_t>(label, count + 1);
   Kokkos::parallel_scan(
       "sparsemark::" + label, Range<Space>(space, 0, count + 1),
@@ -84,7 +86,8 @@ Array<Space, std::int64_t> running_total(const Space& space, const std::string& 
 
 /// Where each of `teams` equal shares of the work begins. `work_before(i)` ascends, for i from 0 to `items`.
 template <class Space, class Work>
-Array<Space, std::int64_t> equal_shares(const Space& space, int teams, std::int64_t items, const Work& work_before) {
+static Array<Space, std::int64_t> equal_shares(const Space& space, int teams, std::int64_t items,
+                                               const Work& work_before) {
   const auto bounds = allocate<Space, std::int64_t>("shares", teams + 1);
   Kokkos::parallel_for(
       "sparsemark::equal_shares", Range<Space>(space, 0, teams + 1), KOKKOS_LAMBDA(std::int64_t t) {

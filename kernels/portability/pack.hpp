@@ -50,10 +50,25 @@ struct Pack {
     for (int p = 0; p < parts; ++p) Register::store(base, first + p * lanes * stride, mask >> (p * lanes), part[p]);
   }
 
+  template <class Index>
+  struct Indices {
+    decltype(Register::fetch(static_cast<const Index*>(nullptr))) part[parts];
+  };
+
+  /// Loads indices that are read once, in order.
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION static Indices<Index> fetch(const Index* at) {
+    prefetch_stream(at);
+    Indices<Index> indices;
+    SPARSEMARK_UNROLL
+    for (int p = 0; p < parts; ++p) indices.part[p] = Register::fetch(at + p * lanes * stride);
+    return indices;
+  }
+
   /// base[indices[i]], or 0 where the index is `no_index`.
   template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION static Pack gather(const T* base, const Index* indices) {
-    return by_part([=](int p) { return Register::gather(base, indices + p * lanes * stride); });
+  KOKKOS_FORCEINLINE_FUNCTION static Pack gather(const T* base, const Indices<Index>& indices) {
+    return by_part([&](int p) { return Register::gather(base, indices.part[p]); });
   }
 
   template <class Index>

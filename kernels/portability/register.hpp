@@ -3,12 +3,21 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define SPARSEMARK_UNROLL _Pragma("unroll")
-#define SPARSEMARK_KERNEL KOKKOS_FORCEINLINE_FUNCTION
+#define SPARSEMARK_ROLLED _Pragma("unroll 1")
+#elif defined(__NVCC__)
+#define SPARSEMARK_UNROLL  // nvcc and its host compiler each warn of the other's pragma.
+#define SPARSEMARK_ROLLED
 #else
 #define SPARSEMARK_UNROLL _Pragma("GCC unroll 16")
+#define SPARSEMARK_ROLLED
+#endif
+
 // Marks the outermost function of a kernel. A Pack that crosses a call leaves its registers, so all is inlined.
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define SPARSEMARK_KERNEL KOKKOS_FORCEINLINE_FUNCTION
+#else
 #define SPARSEMARK_KERNEL __attribute__((flatten))
 #endif
 
@@ -54,9 +63,13 @@ struct ScalarRegister {
   KOKKOS_FORCEINLINE_FUNCTION static void store(T* base, std::int64_t at, std::uint32_t mask, Value value) {
     if ((mask & 1U) != 0) base[at] = value;
   }
+  /// The first half of a gather. A GPU starts several of these before it waits for any.
   template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION static Value gather(const T* base, const Index* indices) {
-    const Index index = read_once(indices);
+  KOKKOS_FORCEINLINE_FUNCTION static Index fetch(const Index* indices) {
+    return read_once(indices);
+  }
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION static Value gather(const T* base, Index index) {
     return index != no_index<Index> ? base[index] : T(0);
   }
   KOKKOS_FORCEINLINE_FUNCTION static T lane(Value value, int /*lane*/) { return value; }

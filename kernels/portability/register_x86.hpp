@@ -51,12 +51,17 @@ struct HostRegister<double> {
   }
 #endif
 
+  /// A CPU runs ahead by itself, so the gather does the loading.
+  template <class Index>
+  static const Index* fetch(const Index* indices) {
+    return indices;
+  }
   /// AVX2's own gather is slower than single loads on AMD processors.
   template <class Index>
   static Value gather(const double* base, const Index* indices) {
     Value value{};
     SPARSEMARK_UNROLL
-    for (int i = 0; i < lanes; ++i) value[i] = ScalarRegister<double>::gather(base, indices + i);
+    for (int i = 0; i < lanes; ++i) value[i] = ScalarRegister<double>::gather(base, indices[i]);
     return value;
   }
   static double lane(Value value, int lane) { return value[lane]; }

@@ -15,6 +15,8 @@ struct Shape {
   static constexpr bool gpu = on_gpu<Space>;
 
   static constexpr int team_size = gpu ? 256 : 1;
+  /// Teams that must fit on a multiprocessor. Left to itself, nvcc fits twice as many by taking the loads in turn.
+  static constexpr int resident_teams = gpu ? 4 : 0;
   /// The most threads that share a row.
   static constexpr int max_lanes = gpu ? 32 : 1;
   /// Entries of a row that one of those threads takes at a time.

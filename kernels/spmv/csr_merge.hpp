@@ -31,7 +31,7 @@ struct MergeTile {
     const std::int64_t row_end = first_row[tile + 1];
     const std::int64_t first = tile * items - row_begin;
     const int count = static_cast<int>(lesser((tile + 1) * items - row_end, a.begin(rows)) - first);
-    auto* const terms = static_cast<Scalar*>(team.team_scratch(0).get_shmem(scratch_bytes));
+    auto* const terms = static_cast<Scalar*>(team.team_scratch(0).get_shmem(int{scratch_bytes}));
     Scalar* const groups = terms + items;
 
     multiply(team, first, count, terms);
@@ -81,8 +81,8 @@ struct MergeTile {
 };
 
 template <class Matrix>
-Array<typename Matrix::Space, std::int64_t> merge_tile_rows(const typename Matrix::Space& space, const Matrix& matrix,
-                                                            std::int64_t tiles) {
+static Array<typename Matrix::Space, std::int64_t> merge_tile_rows(const typename Matrix::Space& space,
+                                                                   const Matrix& matrix, std::int64_t tiles) {
   using Space = typename Matrix::Space;
   const auto first_row = allocate<Space, std::int64_t>("merge_rows", tiles + 1);
   const CsrArrays<Matrix> a(matrix);
@@ -93,6 +93,20 @@ Array<typename Matrix::Space, std::int64_t> merge_tile_rows(const typename Matri
         first_row(tile) = first_where(0, rows, [&](std::int64_t row) { return a.end(row) + row >= item; });
       });
   return first_row;
+}
+
+/// The last tile to carry part of a row adds all its carries, in a fixed order. The final tile carries nothing.
+template <class Space, class Scalar>
+static void join_carries(const Space& space, std::int64_t tiles, const std::int64_t* first_row, const Scalar* carries,
+                         const Product<Scalar>& product) {
+  for_each(
+      space, "sparsemark::csr_merge::join", even_split(space, tiles - 1), KOKKOS_LAMBDA(std::int64_t last) {
+        const std::int64_t row = first_row[last + 1];
+        if (first_row[last + 2] == row) return;
+        Scalar sum = 0;
+        for (std::int64_t tile = last; tile >= 0 && first_row[tile + 1] == row; --tile) sum += carries[tile];
+        product.y[row] += product.alpha * sum;
+      });
 }
 
 /// Balanced on rows plus entries (Merrill and Garland's merge path), so its time hardly depends on the row lengths.
@@ -119,16 +133,7 @@ class CsrMerge : public SpmvBase<CsrMerge<Matrix>, Matrix> {
                          Teams<Space>(space, static_cast<int>(tiles_), Tile::threads)
                              .set_scratch_size(0, Kokkos::PerTeam(Tile::scratch_bytes)),
                          Tile{CsrArrays<Matrix>(this->matrix()), this->matrix().rows, first_row, carries, product});
-
-    // The tile in which a row ends collects its carries, in a fixed order. The last tile carries nothing.
-    for_each(
-        space, "sparsemark::csr_merge::join", even_split(space, tiles_ - 1), KOKKOS_LAMBDA(std::int64_t last) {
-          const std::int64_t row = first_row[last + 1];
-          if (first_row[last + 2] == row) return;
-          Scalar sum = 0;
-          for (std::int64_t tile = last; tile >= 0 && first_row[tile + 1] == row; --tile) sum += carries[tile];
-          product.y[row] += product.alpha * sum;
-        });
+    join_carries(space, tiles_, first_row, carries, product);
   }
 
  private:

@@ -6,6 +6,16 @@
 
 namespace sparsemark::detail {
 
+template <class Space, class Matrix, class Scalar>
+static void multiply_by_lanes(const Space& space, const Matrix& matrix, int lanes, const Product<Scalar>& product) {
+  const CsrArrays<Matrix> a(matrix);
+  for_each_with_lanes(
+      space, "sparsemark::csr_vector", matrix.rows, lanes, KOKKOS_LAMBDA(const Team<Space>& team, std::int64_t row) {
+        const Scalar sum = a.sum_across_lanes(team, lanes, a.begin(row), a.end(row), product.x);
+        Kokkos::single(Kokkos::PerThread(team), [&] { product.write(row, sum); });
+      });
+}
+
 /// Several lanes a row: GPU threads, or a CPU's SIMD lanes. Suits long rows of similar length.
 template <class Matrix>
 class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
@@ -27,14 +37,7 @@ class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
   }
 
   void run(const Space& space, const Product<Scalar>& product) const {
-    const CsrArrays<Matrix> a(this->matrix());
-    const int lanes = lanes_;
-    for_each_with_lanes(
-        space, "sparsemark::csr_vector", this->matrix().rows, lanes,
-        KOKKOS_LAMBDA(const Team<Space>& team, std::int64_t row) {
-          const Scalar sum = a.sum_across_lanes(team, lanes, a.begin(row), a.end(row), product.x);
-          Kokkos::single(Kokkos::PerThread(team), [&] { product.write(row, sum); });
-        });
+    multiply_by_lanes(space, this->matrix(), lanes_, product);
   }
 
  private:

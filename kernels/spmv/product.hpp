@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/launch/lanes.hpp"
-#include "kernels/portability/pack.hpp"
+#include "kernels/spmv/sum_steps.hpp"
 #include "kernels/views.hpp"
 
 namespace sparsemark::detail {
@@ -31,13 +31,12 @@ struct CsrArrays {
     Kokkos::parallel_reduce(
         Kokkos::ThreadVectorRange(team, lanes),
         [&](int lane, Scalar& sum) {
-          Values packed = Values::broadcast(0);
-          std::int64_t j = first + lane * width;
-          for (; j + width <= last; j += lanes * width) {
-            packed += Values::stream(values + j) * Values::gather(x, columns + j);
-          }
-          sum += packed.sum();
-          for (; width > 1 && j < last; ++j) sum += values[j] * x[columns[j]];
+          const std::int64_t own = first + lane * width;
+          const int stride = lanes * width;
+          const int steps = static_cast<int>((last - own + stride - width) / stride);
+          sum += sum_gathered<Space, Values>(steps, stride, values + own, columns + own, x).sum();
+          for (auto j = own + std::int64_t{steps} * stride; width > 1 && j < last; ++j)
+            sum += values[j] * x[columns[j]];
         },
         total);
     return total;

@@ -12,7 +12,7 @@ struct RowStatistics {
 };
 
 template <class Space, class Matrix>
-RowStatistics row_statistics(const Space& space, const Matrix& matrix) {
+static RowStatistics row_statistics(const Space& space, const Matrix& matrix) {
   RowStatistics statistics{matrix.rows, matrix.entries()};
   if (matrix.rows == 0) return statistics;
   const CsrArrays<Matrix> a(matrix);

@@ -33,10 +33,10 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     diagonals_ = allocate<Space, Diagonal>("diagonals", place_steps(space, slices_, false, Coding::diagonal));
     narrow_ = allocate<Space, std::uint16_t>("narrow", height * place_steps(space, slices_, false, Coding::narrow));
     wide_ = allocate<Space, std::int32_t>("wide", height * place_steps(space, slices_, false, Coding::wide));
-    if (!Shape<Space>::balances_itself) balance(space);
+    if (!Shape<Space>::balances_itself) shares_ = share_slices(space, slices_, values_.size() / height);
     fill_indices(space, split(space), csr, arrays());
     fill_values(space, split(space), csr, arrays());
-    if (long_row_entries_ > 0) long_rows_.find(space, a);
+    if (long_row_entries_ > 0) long_rows_ = find_long_rows(space, a);
   }
 
   void update_values(const Space& space, typename Matrix::Input values) {
@@ -46,11 +46,11 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
 
   void run(const Space& space, const Product<Scalar>& product) const {
     for_each(space, "sparsemark::sliced", split(space), Multiply{arrays(), product});
-    long_rows_.add(space, CsrArrays<Matrix>(this->matrix()), product);
+    add_long_rows(space, long_rows_, CsrArrays<Matrix>(this->matrix()), product);
   }
 
   /// Long rows are finished in a later launch than the others, too late for a sum in the first.
-  bool can_fuse_dot() const { return long_rows_.count() == 0; }
+  bool can_fuse_dot() const { return long_row_entries_ == 0; }
 
   /// The product, then `finish(sums)` with x·y in `sums[0]`, in one launch. For a square matrix that `can_fuse_dot`.
   template <class Finish>
@@ -79,16 +79,6 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     share(values_.size() + long_row_entries_ - this->matrix().entries(), "padding");
     if (rows_.order.sorted()) text += ", sorted in windows of " + std::to_string(rows_.order.window);
     return text;
-  }
-
-  /// Gives each CPU thread the same number of steps, counting a slice's share of y as one.
-  void balance(const Space& space) {
-    const Slice* const slices = slices_.data();
-    const std::int64_t count = slices_.size();
-    const std::int64_t steps = values_.size() / height;
-    shares_ = equal_shares(
-        space, even_split(space, count).teams, count,
-        KOKKOS_LAMBDA(std::int64_t s) { return s + (s < count ? std::int64_t{slices[s].value_step} : steps); });
   }
 
  private:

@@ -7,7 +7,7 @@ namespace detail {
 
 /// y = αx + βy. With β = 0, y is not read, so it may hold anything.
 template <class Space, class T>
-void axpby(const Space& space, std::int64_t length, T alpha, const T* x, T beta, T* y) {
+static void axpby(const Space& space, std::int64_t length, T alpha, const T* x, T beta, T* y) {
   using At = Elements<Space, T>;
   for_elements<T>(
       space, "sparsemark::axpby", length, KOKKOS_LAMBDA(const At& at) {
@@ -18,7 +18,7 @@ void axpby(const Space& space, std::int64_t length, T alpha, const T* x, T beta,
 
 /// z = x ∘ y, element by element.
 template <class Space, class T>
-void multiply(const Space& space, std::int64_t length, const T* x, const T* y, T* z) {
+static void multiply(const Space& space, std::int64_t length, const T* x, const T* y, T* z) {
   using At = Elements<Space, T>;
   for_elements<T>(
       space, "sparsemark::multiply", length, KOKKOS_LAMBDA(const At& at) { at.store(z, at(x) * at(y)); });
@@ -26,7 +26,7 @@ void multiply(const Space& space, std::int64_t length, const T* x, const T* y, T
 
 /// A zeroed vector whose pages lie where the vector kernels will read them.
 template <class Space, class T>
-Array<Space, T> zero_vector(const Space& space, const std::string& label, std::int64_t length) {
+static Array<Space, T> zero_vector(const Space& space, const std::string& label, std::int64_t length) {
   using At = Elements<Space, T>;
   const auto vector = allocate<Space, T>(label, length);
   T* const data = vector.data();

@@ -8,8 +8,8 @@ namespace detail {
 
 /// One thread on the device calls `finish(sums)` with x·y in `sums[0]`. Moves two values an element.
 template <class Space, class T, class Finish>
-void dot_then(const Space& space, const Summer<Space, T>& summer, std::int64_t length, const T* x, const T* y,
-              const Finish& finish) {
+static void dot_then(const Space& space, const Summer<Space, T>& summer, std::int64_t length, const T* x, const T* y,
+                     const Finish& finish) {
   using At = Elements<Space, T>;
   using Values = typename At::Values;
   sum_elements<1>(

@@ -19,6 +19,8 @@ double element(std::int64_t i) {
   return static_cast<std::int32_t>(values[i % period] * 65536) / 65536.0;
 }
 
+double triad_element(std::int64_t i) { return element(i) + factor * element(i + 1); }
+
 Vector filled(std::int64_t length, int shift) {
   HostArray<double> host(length);
 #pragma omp parallel for
@@ -65,17 +67,17 @@ Prepared prepare_triad(std::int64_t n) {
   const Vector b = filled(n, 1);
   const Vector c(n);
   return streaming(
-      2.0 * n, 24.0 * n, [=] { device::triad(a, b, factor, c); }, c,
-      [](std::int64_t i) { return element(i) + factor * element(i + 1); });
+      2.0 * n, 24.0 * n, [=] { device::triad(a, b, factor, c); }, c, triad_element);
 }
 
 /// It writes only lines that it has read, so no write-allocate traffic hides from the count.
 Prepared prepare_update(std::int64_t n) {
   const Vector a = filled(n, 0);
-  const auto run = [=] { device::update(a, factor); };
-  return {{1.0 * n, 16.0 * n, 16.0 * n, 8.0 * n}, run, [=] {
+  const Vector b = filled(n, 1);
+  const auto run = [=] { device::update(a, b, factor); };
+  return {{2.0 * n, 24.0 * n, 24.0 * n, 16.0 * n}, run, [=] {
             run();
-            return check(a, [](std::int64_t i) { return element(i) + factor; });
+            return check(a, triad_element);
           }};
 }
 
@@ -89,7 +91,7 @@ Group bandwidth_group(std::int64_t bytes) {
           {{"bandwidth", "read", false, [=] { return prepare_read(bytes / 8); }},
            {"bandwidth", "copy", false, [=] { return prepare_copy(bytes / 16); }},
            {"bandwidth", "triad", false, [=] { return prepare_triad(bytes / 24); }},
-           {"bandwidth", "update", false, [=] { return prepare_update(bytes / 8); }}}};
+           {"bandwidth", "update", false, [=] { return prepare_update(bytes / 16); }}}};
 }
 
 }  // namespace sparsemark::detail

@@ -38,8 +38,9 @@ Prepared prepare_flops(std::int64_t length, int steps) {
 
 Prepared prepare_launch(bool wait) {
   const Vector counter(1);
+  const Vector one(1, 1);
   const auto run = [=] {
-    device::update(counter, 1);
+    device::update(counter, one, 1);
     if (wait) device::fence();
   };
   return {{}, run, [=] {

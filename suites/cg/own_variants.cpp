@@ -46,4 +46,8 @@ device::Vector inverse_diagonal(const device::Matrix& a) {
   return inverse;
 }
 
+void multiply_elements(std::int64_t length, const double* x, const double* y, double* z) {
+  multiply(Space(), length, x, y, z);
+}
+
 }  // namespace sparsemark::detail

@@ -13,7 +13,6 @@ class OwnVectors : public VectorOperators {
   void axpy(double alpha, const double* x, double* y) override { calls_.axpy(alpha, x, y); }
   void xpby(const double* x, double beta, double* y) override { calls_.xpby(x, beta, y); }
   void copy(const double* x, double* y) override { calls_.copy(x, y); }
-  void multiply(const double* x, const double* y, double* z) override { calls_.multiply(x, y, z); }
 
  private:
   VectorCalls<device::Space, double> calls_;

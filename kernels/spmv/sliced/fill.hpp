@@ -32,8 +32,8 @@ void for_slots(const Space& space, const std::string& label, const Split& split,
 }
 
 template <class Space, class Matrix>
-void fill_indices(const Space& space, const Split& split, const CsrArrays<Matrix>& a,
-                  const SlicedArrays<typename Matrix::Scalar>& layout) {
+static void fill_indices(const Space& space, const Split& split, const CsrArrays<Matrix>& a,
+                         const SlicedArrays<typename Matrix::Scalar>& layout) {
   constexpr int height = Shape<Space>::slice_height;
   for_slots(
       space, "sparsemark::sliced::indices", split, a, layout,
@@ -68,8 +68,8 @@ void fill_indices(const Space& space, const Split& split, const CsrArrays<Matrix
 
 /// Needs the indices filled.
 template <class Space, class Matrix>
-void fill_values(const Space& space, const Split& split, const CsrArrays<Matrix>& a,
-                 const SlicedArrays<typename Matrix::Scalar>& layout) {
+static void fill_values(const Space& space, const Split& split, const CsrArrays<Matrix>& a,
+                        const SlicedArrays<typename Matrix::Scalar>& layout) {
   constexpr int height = Shape<Space>::slice_height;
   for_slots(
       space, "sparsemark::sliced::values", split, a, layout,

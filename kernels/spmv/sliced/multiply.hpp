@@ -34,7 +34,8 @@ struct MultiplySlots {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Values at_rows(const Scalar* vector, std::int64_t slot) const {
-    if (a.order.sorted()) return Values::gather(vector + a.order.window_start(slot), a.order.in_window + slot);
+    if (a.order.sorted())
+      return Values::gather(vector + a.order.window_start(slot), Values::fetch(a.order.in_window + slot));
     return Values::load(vector, slot, Values::mask_before(slot, a.order.rows));
   }
 
@@ -47,45 +48,15 @@ struct MultiplySlots {
 
     if (slice.coding == Coding::diagonal) {
       const Diagonal* const diagonals = a.diagonals + slice.index_step;
-      return sum_steps(slice.steps, values, [=](int step) {
-        const Diagonal diagonal = diagonals[step];
-        return Values::load(x, slot + diagonal.distance, diagonal.present >> i);
-      });
+      return sum_steps<Space>(
+          slice.steps, [=](std::int64_t step) { return Values::stream(values + step * height); },
+          [=](int step) { return diagonals[step]; },
+          [=](Diagonal diagonal) { return Values::load(x + slot, diagonal.distance, diagonal.present >> i); });
     }
-    if (slice.coding == Coding::narrow)
-      return sum_gathered(slice.steps, values, x + slice.anchor, a.narrow + first_index);
-    return sum_gathered(slice.steps, values, x, a.wide + first_index);
-  }
-
-  template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION static Values sum_gathered(int steps, const Scalar* values, const Scalar* x,
-                                                         const Index* columns) {
-    return sum_steps(steps, values, [=](int step) {
-      prefetch_stream(columns + step * height);
-      return Values::gather(x, columns + step * height);
-    });
-  }
-
-  /// Σ values[step]·x_at(step). The last batch repeats its last load, which keeps branches from between the loads.
-  template <class ReadX>
-  KOKKOS_FORCEINLINE_FUNCTION static Values sum_steps(int steps, const Scalar* values, const ReadX& x_at) {
-    constexpr int batch = Shape<Space>::steps_in_flight;
-    Values sum = Values::broadcast(0);
-    for (int first = 0; first < steps; first += batch) {
-      Values entries[batch];
-      Values x[batch];
-      SPARSEMARK_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        const int step = lesser(first + k, steps - 1);
-        entries[k] = Values::stream(values + step * height);
-        x[k] = x_at(step);
-      }
-      SPARSEMARK_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        if (first + k < steps) sum += entries[k] * x[k];
-      }
+    if (slice.coding == Coding::narrow) {
+      return sum_gathered<Space, Values>(slice.steps, height, values, a.narrow + first_index, x + slice.anchor);
     }
-    return sum;
+    return sum_gathered<Space, Values>(slice.steps, height, values, a.wide + first_index, x);
   }
 };
 

@@ -13,7 +13,7 @@ struct SortedRows {
 /// Sorts each window's rows by length, longest first. The sort is stable, so neighbours of one length stay together
 /// and go on sharing their reads of x.
 template <class Space, class Matrix>
-SortedRows<Space> sort_rows(const Space& space, const Matrix& matrix, std::int64_t window) {
+static SortedRows<Space> sort_rows(const Space& space, const Matrix& matrix, std::int64_t window) {
   constexpr int longest = Shape<Space>::longest_sliced_row;
   const CsrArrays<Matrix> a(matrix);
   const std::int64_t rows = matrix.rows;
@@ -39,7 +39,7 @@ SortedRows<Space> sort_rows(const Space& space, const Matrix& matrix, std::int64
 
 /// The entries that the slices would hold in this order, padding included.
 template <class Space, class Matrix>
-std::int64_t padded_entries(const Space& space, const Matrix& matrix, const RowOrder& order) {
+static std::int64_t padded_entries(const Space& space, const Matrix& matrix, const RowOrder& order) {
   constexpr int height = Shape<Space>::slice_height;
   const CsrArrays<Matrix> a(matrix);
   std::int64_t steps = 0;

@@ -82,7 +82,8 @@ struct SurveySlice {
 /// Lays the steps of the slices with `coding` end to end, or those of every slice if `values` is set. Returns how many
 /// steps that takes.
 template <class Space>
-std::int64_t place_steps(const Space& space, const Array<Space, Slice>& slices, bool values, Coding coding = {}) {
+static std::int64_t place_steps(const Space& space, const Array<Space, Slice>& slices, bool values,
+                                Coding coding = {}) {
   const std::int64_t count = slices.size();
   const auto before = running_total(
       space, "sliced::steps", count,
@@ -100,6 +101,16 @@ std::int64_t place_steps(const Space& space, const Array<Space, Slice>& slices, 
     throw std::length_error("the sliced layout holds at most 2^32 steps");
   }
   return steps;
+}
+
+/// Gives each CPU thread the same number of steps, counting a slice's share of y as one.
+template <class Space>
+static Array<Space, std::int64_t> share_slices(const Space& space, const Array<Space, Slice>& slices,
+                                               std::int64_t steps) {
+  const std::int64_t count = slices.size();
+  return equal_shares(
+      space, even_split(space, count).teams, count,
+      KOKKOS_LAMBDA(std::int64_t s) { return s + (s < count ? std::int64_t{slices(s).value_step} : steps); });
 }
 
 }  // namespace sparsemark::detail

@@ -1,0 +1,91 @@
+#pragma once
+// The tuned CG's passes over its vectors. z = D⁻¹r is formed where it is used and never stored.
+
+#include "kernels/cg/state.hpp"
+#include "kernels/launch/elements.hpp"
+
+namespace sparsemark::detail {
+
+template <class Space, class Scalar>
+struct CgVectors {
+  using At = Elements<Space, Scalar>;
+  using Values = typename At::Values;
+
+  std::int64_t length;
+  Scalar* x;
+  Scalar* r;
+  Scalar* p;
+  Scalar* ap;
+  const Scalar* inverse_diagonal;  ///< null without a preconditioner
+  CgState<Scalar>* state;
+
+  KOKKOS_FORCEINLINE_FUNCTION Values precondition(const At& at, Values residual) const {
+    if (inverse_diagonal != nullptr) residual *= at(inverse_diagonal);
+    return residual;
+  }
+};
+
+/// r = b − Ax and p = z, given −Ax in `ap`.
+template <class Space, class Scalar>
+static void first_residual(const Space& space, const Summer<Space, Scalar>& summer, const CgVectors<Space, Scalar>& v,
+                           const Scalar* b, double tolerance) {
+  using At = Elements<Space, Scalar>;
+  using Values = typename At::Values;
+  sum_elements<3>(
+      space, "sparsemark::cg::start", summer, v.length,
+      KOKKOS_LAMBDA(const At& at, Values* sums) {
+        const Values rhs = at(b);
+        const Values r = rhs + at(v.ap);
+        const Values z = v.precondition(at, r);
+        at.store(v.r, r);
+        at.store(v.p, z);
+        sums[0] += rhs * rhs;
+        sums[1] += r * r;
+        sums[2] += r * z;
+      },
+      KOKKOS_LAMBDA(const Scalar* sums) { v.state->begin(tolerance, sums[0], sums[1], sums[2]); });
+}
+
+/// Ends the sum p·Ap: α = r·z / p·Ap.
+template <class Scalar>
+struct FindAlpha {
+  CgState<Scalar>* state;
+
+  KOKKOS_FUNCTION void operator()(const Scalar* sums) const { state->take_pap(sums[0]); }
+};
+
+/// r -= α Ap, then β = r·z / (old r·z). Three values a row, and one for Jacobi.
+template <class Space, class Scalar>
+static void update_residual(const Space& space, const Summer<Space, Scalar>& summer,
+                            const CgVectors<Space, Scalar>& v) {
+  using At = Elements<Space, Scalar>;
+  using Values = typename At::Values;
+  sum_elements<2>(
+      space, "sparsemark::cg::residual", summer, v.length,
+      KOKKOS_LAMBDA(const At& at, Values* sums) {
+        const Values r = at(v.r) + at(v.ap) * -v.state->alpha;
+        const Values z = v.precondition(at, r);
+        if (v.state->stepping) at.store(v.r, r);
+        sums[0] += r * r;
+        sums[1] += r * z;
+      },
+      KOKKOS_LAMBDA(const Scalar* sums) { v.state->take_residual(sums[0], sums[1]); });
+}
+
+/// x += α p and p = z + β p, which share the read of p. Five values a row, and one for Jacobi.
+template <class Space, class Scalar>
+static void update_solution_and_direction(const Space& space, const CgVectors<Space, Scalar>& v) {
+  using At = Elements<Space, Scalar>;
+  using Values = typename At::Values;
+  for_elements<Scalar>(
+      space, "sparsemark::cg::direction", v.length, KOKKOS_LAMBDA(const At& at) {
+        if (!v.state->stepping) return;
+        const Values p = at(v.p);
+        const Values x = at(v.x) + p * v.state->alpha;
+        const Values next = v.precondition(at, at(v.r)) + p * v.state->beta;
+        at.store(v.x, x);
+        at.store(v.p, next);
+      });
+}
+
+}  // namespace sparsemark::detail
