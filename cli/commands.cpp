@@ -7,6 +7,7 @@
 #include "harness/results/build_info.hpp"
 #include "harness/results/text.hpp"
 #include "harness/run/worker.hpp"
+#include "matrices/errors.hpp"
 #include "suites/suites.hpp"
 
 namespace sparsemark::detail {
@@ -16,10 +17,23 @@ constexpr const char* spec_help = "A Matrix Market file or a generator; see `spa
 
 CLI::Validator one_of(const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); }
 
+/// A study file is TOML whose keys are the options of `run`. The command line overrides it.
+class StudyFile : public CLI::ConfigTOML {
+  std::vector<CLI::ConfigItem> from_config(std::istream& text) const override {
+    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(text);
+    for (CLI::ConfigItem& item : items) item.parents.insert(item.parents.begin(), "run");
+    return items;
+  }
+};
+
 void add_run(CLI::App& command, RunOptions& options) {
   std::vector<std::string> names;
   for (const Suite& suite : suites()) names.push_back(suite.name);
   Settings& settings = options.settings;
+  // CLI11 reads a configuration file for the whole program only.
+  CLI::App& program = *command.fallthrough()->get_parent();
+  program.config_formatter(std::make_shared<StudyFile>())->allow_config_extras(CLI::config_extras_mode::error);
+  program.set_config("--config")->group("");
   command.add_option("suites", settings.suites, "By default ceilings, spmv, vector and cg")->transform(one_of(names));
   command.add_option("--matrix", settings.matrices, "A file, a generator or a set; may be repeated")
       ->allow_extra_args(false)
@@ -43,7 +57,9 @@ void add_run(CLI::App& command, RunOptions& options) {
   auto* out = command.add_option("--out", options.output.path, "The result file to write")->type_name("FILE");
   auto* resume = command.add_flag("--resume", options.output.resume, "Finish an interrupted run")->needs(out);
   command.add_flag("--overwrite", options.output.overwrite, "Replace an existing result")->needs(out)->excludes(resume);
-  command.footer("Example: sparsemark run spmv --matrix set:regular --variant 'tuned|mkl' --out result.json");
+  command.footer(
+      "--config STUDY.toml takes any of these from a file.\n"
+      "Example: sparsemark run spmv --matrix set:regular --variant 'tuned|mkl' --out result.json");
 }
 
 void add_solve(CLI::App& command, SolveOptions& options) {
@@ -96,6 +112,11 @@ int parse_and_run(const std::vector<std::string>& arguments) {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
   } catch (const CLI::Success& request) {
     return app.exit(request);
+  } catch (const CLI::ConfigError& error) {
+    const std::string text = error.what();
+    const std::string key = text.substr(std::min(text.find("run."), text.size() - 4) + 4);
+    throw InputError(
+        fmt::format("{}: `{}` is not an option of `sparsemark run`", app.get_config_ptr()->as<std::string>(), key));
   }
   if (app.got_subcommand("run")) return run_command(run, arguments);
   if (app.got_subcommand("solve")) return solve_command(solve, arguments);

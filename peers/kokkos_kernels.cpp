@@ -16,11 +16,25 @@ using Input = Kokkos::View<const double*, Kokkos::LayoutLeft, Device, Unmanaged>
 using Output = Kokkos::View<double*, Kokkos::LayoutLeft, Device, Unmanaged>;
 using Crs = KokkosSparse::CrsMatrix<double, int, Device, void, int>;
 
+/// Rows shared among CPU threads at equal cost, which turns on the library's raw OpenMP product. This is the rule of
+/// its create_block_partitioning, which leaves rows out when a matrix has few of them.
+Kokkos::View<int*, Kokkos::LayoutLeft, Device> row_blocks(const device::Matrix& a) {
+  constexpr std::int64_t cost_per_row = 4;
+  const int threads = Space().concurrency();
+  const auto cost_before = [&](std::int64_t row) { return a.offsets.get()[row] + cost_per_row * row; };
+  Kokkos::View<int*, Kokkos::LayoutLeft, Device> blocks("sparsemark::row_blocks", threads + 1);
+  std::int64_t row = 0;
+  for (int t = 0; t <= threads; ++t) {
+    while (cost_before(row) < cost_before(a.rows) * t / threads) ++row;
+    blocks(t) = static_cast<int>(row);
+  }
+  return blocks;
+}
+
 Crs crs_of(const device::Matrix& a) {
   Crs crs("sparsemark::peer", a.rows, a.cols, a.entries, Crs::values_type(a.values.get(), a.entries),
           Crs::row_map_type(a.offsets.get(), a.rows + 1), Crs::index_type(a.columns.get(), a.entries));
-  // This turns on its raw OpenMP product, with the rows shared out by entries.
-  if (!device::is_gpu() && a.rows >= Space().concurrency()) crs.graph.create_block_partitioning(Space().concurrency());
+  if (!device::is_gpu()) crs.graph.row_block_offsets = row_blocks(a);
   return crs;
 }
 

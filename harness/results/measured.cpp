@@ -46,8 +46,13 @@ std::vector<Measured> join_processes(const std::vector<Json>& entries) {
       // A case that went wrong in any process has no time.
       Measured& joined = cases[place->second];
       if (joined.text("status") != status::ok) continue;
-      if (next.text("status") != status::ok) joined = next;
-      for (Json sample : record.value("samples", Json::array())) {
+      if (next.text("status") != status::ok) {
+        joined = next;
+        continue;
+      }
+      joined.record["error"] = std::max(joined.number("error"), next.number("error"));
+      joined.record["setup_seconds"] = std::min(joined.number("setup_seconds"), next.number("setup_seconds"));
+      for (Json sample : record.at("samples")) {
         sample["process"] = entry.at("process");
         joined.samples.push_back(std::move(sample));
       }

@@ -75,9 +75,13 @@ Json place_under_roof(const Measured& one, const Json& ceilings, bool cold) {
   Json fields = {{"memory_level", roof.at("level")}, {"roof_share", share}};
   if (share <= 1) return fields;
   const bool near_cache = roofs.size() > 1 && holds(roofs[roofs.size() - 2], past_cache_factor);
-  fields["roof_note"] = near_cache
-                            ? "part of the working set stays in a nearer cache"
-                            : "a vector stays in cache between passes, or other load held the roof's measurement down";
+  if (near_cache) {
+    fields["roof_note"] = "part of the working set stays in a nearer cache";
+  } else if (one.record.at("peer")) {
+    fields["roof_note"] = "the library may move fewer bytes than we count for it, or other load lowered the roof";
+  } else {
+    fields["roof_note"] = "vectors stay in cache between passes, or other load lowered the roof";
+  }
   return fields;
 }
 

@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-#include "kernels/portability/register.hpp"
+#include "kernels/portability/macros.hpp"
 #include "kernels/portability/traits.hpp"
 #include "kernels/views.hpp"
 

@@ -32,6 +32,9 @@ struct Shape {
   static constexpr int slice_rows_per_thread = gpu ? 1 : slice_height;
   /// Steps of a slice that are loaded before any is used.
   static constexpr int steps_in_flight = gpu ? 4 : 1;
+  /// How many times fewer entries the wide sorting window must store than the narrow one. On a GPU the narrow one is a
+  /// team's own rows, and leaving it costs a fifth of the speed.
+  static constexpr double wide_window_gain = gpu ? 1.6 : 1.1;
   /// Longer rows stay out of the slices and are cut into pieces.
   static constexpr int longest_sliced_row = 128;
   static constexpr int piece_entries = gpu ? 1024 : 2048;

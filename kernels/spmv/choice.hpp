@@ -22,6 +22,8 @@ Method choose_method(const RowStatistics& a, std::int64_t threads) {
   // Slices would hold next to nothing, and no row is long enough to hold up the others.
   const bool all_long = a.long_row_entries > 0.9 * a.entries;
   if (all_long && a.longest <= 2 * a.entries / a.rows && a.rows * lanes >= 4 * threads) return Method::csr_vector;
+  // Where much of the work lies in long rows, a GPU does better to take it all in one launch.
+  if (lanes > 1 && a.long_row_entries > 0.2 * a.entries) return Method::csr_merge;
   return Method::sliced;
 }
 

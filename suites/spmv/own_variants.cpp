@@ -31,7 +31,7 @@ std::vector<SpmvVariant> own_spmv_variants() {
       {"csr-row", "a thread a row", factory<OwnSpmv<CsrRow>>},
       {"csr-vector", "several lanes a row", factory<OwnSpmv<CsrVector>>},
       {"csr-merge", "balanced on entries", factory<OwnSpmv<CsrMerge>>},
-      {"tuned", "the best of these and a sliced layout, chosen from the row lengths", factory<OwnSpmv<Spmv>>},
+      {"tuned", "one of these or a sliced layout, chosen from the row lengths", factory<OwnSpmv<Spmv>>},
   };
 }
 

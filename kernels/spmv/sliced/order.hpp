@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "kernels/spmv/sliced/layout.hpp"
 
 namespace sparsemark::detail {
@@ -61,10 +63,9 @@ static std::int64_t padded_entries(const Space& space, const Matrix& matrix, con
 /// wider window is taken only while it saves a clear share of the entries.
 template <class Space, class Matrix>
 SortedRows<Space> choose_order(const Space& space, const Matrix& a, std::int64_t sliced_entries) {
-  constexpr double worthwhile = 1.1;
   SortedRows<Space> best{{a.rows}, {}};
   std::int64_t best_entries = padded_entries(space, a, best.order);
-  for (const std::int64_t window : {256, 4096}) {
+  for (const auto& [window, worthwhile] : {std::pair{256, 1.1}, std::pair{4096, Shape<Space>::wide_window_gain}}) {
     if (best_entries <= worthwhile * sliced_entries) break;
     const SortedRows<Space> sorted = sort_rows(space, a, window);
     const std::int64_t entries = padded_entries(space, a, sorted.order);

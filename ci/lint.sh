@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Checks the format and runs the linters, on tests too. Needs the openmp, cuda and hip presets configured.
+set -euo pipefail
+source "$(dirname "$0")/common.sh"
+cd "$root"
+
+# The versions are fixed because each release formats and warns a little differently.
+install_packages clang-format-14 clang-tidy-14 libomp-14-dev shellcheck
+git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-14 --dry-run --Werror
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+"$venv/bin/ruff" check
+"$venv/bin/ruff" format --check
+"$venv/bin/mypy" --config-file plots/pyproject.toml
+"$venv/bin/mypy" --strict ci/tidy.py
+"$venv/bin/python" ci/tidy.py "$cache/tidy" build/openmp build/cuda build/hip

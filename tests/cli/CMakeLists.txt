@@ -1,0 +1,2 @@
+sparsemark_add_executable(sparsemark_faulty faulty.cpp)
+target_link_libraries(sparsemark_faulty PRIVATE sparsemark_commands)

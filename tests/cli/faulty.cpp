@@ -1,0 +1,61 @@
+// sparsemark with some deliberately faulty SpMV variants added.
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "cli/commands.hpp"
+#include "suites/variants.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+using Apply = std::function<void(SpmvOperator& right, const device::Matrix& a, double alpha, const double* x,
+                                 double beta, double* y)>;
+
+class Faulty : public SpmvOperator {
+ public:
+  Faulty(const device::Matrix& a, Apply apply)
+      : a_(a), right_(own_spmv_variants().front().make(a)), apply_(std::move(apply)) {}
+
+  void apply(double alpha, const double* x, double beta, double* y) override { apply_(*right_, a_, alpha, x, beta, y); }
+  double moved_bytes() const override { return right_->moved_bytes(); }
+
+ private:
+  const device::Matrix& a_;
+  std::unique_ptr<SpmvOperator> right_;
+  Apply apply_;
+};
+
+void add(const char* name, const Apply& apply) {
+  spmv_variants().push_back(
+      {name, "faulty", [=](const device::Matrix& a) { return std::make_unique<Faulty>(a, apply); }});
+}
+
+void add_faulty_variants() {
+  add("slightly-off", [](auto& right, auto&, double alpha, auto* x, double beta, auto* y) {
+    right.apply(alpha * (1 + 1e-12), x, beta, y);
+  });
+  add("ignores-beta", [](auto& right, auto&, double alpha, auto* x, double, auto* y) { right.apply(alpha, x, 0, y); });
+  add("reads-old-y",
+      [](auto& right, auto&, double alpha, auto* x, double beta, auto* y) { right.apply(alpha, x, beta + 1e-300, y); });
+  add("does-nothing", [](auto&&...) {});
+  add("throws", [](auto&&...) { throw std::runtime_error("out of luck"); });
+  // These two strike on a matrix of 13 rows.
+  add("crashes", [](auto& right, auto& a, auto... operands) {
+    if (a.rows == 13) std::raise(SIGKILL);
+    right.apply(operands...);
+  });
+  add("kills-the-run", [](auto& right, auto& a, auto... operands) {
+    if (a.rows == 13 && std::getenv("FAULTY_SPARES_THE_RUN") == nullptr) kill(getppid(), SIGKILL);
+    right.apply(operands...);
+  });
+}
+
+}  // namespace
+}  // namespace sparsemark::detail
+
+int main(int argc, char** argv) {
+  sparsemark::detail::add_faulty_variants();
+  return sparsemark::detail::run_command_line({argv, argv + argc});
+}

@@ -1,0 +1,96 @@
+import json
+import os
+
+import jsonschema
+import pytest
+
+SMALL = "banded:n=1000,width=3"
+
+
+def test_the_default_suites_give_a_valid_result_a_table_and_plots(sparsemark, tmp_path, schema):
+    table = sparsemark("run", "--matrix", SMALL, "--repetitions", 2, "--out", "new/result.json").stdout
+    result = json.loads((tmp_path / "new/result.json").read_text(), parse_constant=pytest.fail)
+    jsonschema.validate(result, schema)
+    assert [path.name for path in (tmp_path / "new").iterdir()] == ["result.json"]
+    assert {row["suite"] for row in result["benchmarks"]} == {"ceilings", "spmv", "vector", "cg"}
+    assert all(row["verified"] for row in result["benchmarks"])
+    assert result["context"]["ceilings"][0]["roofs"][-1]["level"] == "memory"
+    assert all(word in table for word in ["Roofs", f"spmv: {SMALL}", *sparsemark.variants("spmv")])
+
+    sparsemark("html", "new/result.json", "--out", "report", program="sparsemark-report")
+    assert (tmp_path / "report/roofline.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_rows_count_the_work_as_documented(sparsemark):
+    rows, entries = 1000, 7 * 1000 - 12
+    csr = 12 * entries + 4 * (rows + 1) + 16 * rows
+    cases = {(row["kernel"], row["variant"]): row for row in sparsemark.cases("spmv", "cg", "--matrix", SMALL)}
+    assert {case["effective_bytes"] for case in cases.values() if case["suite"] == "spmv"} == {csr}
+    assert cases["spmv", "csr-row"]["moved_bytes"] == csr
+    assert cases["spmv", "tuned"]["flops"] == 2 * entries
+    product = cases["spmv", "tuned"]["moved_bytes"]
+    assert 8 * entries + 16 * rows < product < csr
+    assert cases["cg", "tuned"]["moved_bytes"] == product + 64 * rows
+    assert cases["cg", "textbook"]["moved_bytes"] == product + 96 * rows
+    assert {case["fingerprint"] for case in cases.values()} == {sparsemark.json("inspect", SMALL)["fingerprint"]}
+
+
+@pytest.mark.parametrize(
+    ("size", "entries"),
+    [("0 0", []), ("3 4", []), ("1 1", ["1 1 2"]), ("2 50", ["1 50 1", "1 3 2"]), ("50 2", ["49 2 1"])],
+)
+def test_no_variant_fails_on_a_degenerate_matrix(sparsemark, size, entries):
+    cases = sparsemark.cases("spmv", "cg", "--matrix", sparsemark.matrix("a.mtx", size, *entries), "--cache", "cold")
+    assert {case["status"] for case in cases} <= {"ok", "skipped"}
+    assert all(case["verified"] for case in cases if case["suite"] == "spmv" and not case["peer"])
+
+
+def test_each_process_and_thread_count_is_recorded(sparsemark, backend):
+    counts = [1] if backend == "serial" else [1, 2]
+    threads = ",".join(map(str, counts))
+    result = sparsemark.result("spmv", "--matrix", SMALL, "--variant", "tuned", "--threads", threads, "--processes", 2)
+    samples = [(row["host_threads"], row["process"]) for row in result["benchmarks"] if "process" in row]
+    assert samples == [(count, process) for count in counts for process in (0, 1)]
+    assert [len(worker["affinity"]) for worker in result["context"]["workers"]] == counts
+
+
+@pytest.mark.parametrize("env", [{}, {"OMP_PROC_BIND": "close", "OMP_PLACES": "threads"}])
+def test_threads_are_bound_apart_even_if_the_supervisor_was_bound(sparsemark, backend, env):
+    if backend == "serial" or len(os.sched_getaffinity(0)) < 2:
+        pytest.skip("needs two threads")
+    result = sparsemark.result("spmv", "--matrix", SMALL, "--variant", "tuned", "--threads", 2, env=env)
+    (worker,) = result["context"]["workers"]
+    assert len(set(worker["affinity"])) == 2
+    assert worker["omp_proc_bind"] == env.get("OMP_PROC_BIND", "spread")
+
+
+def test_a_tiled_matrix_is_called_tiled(sparsemark):
+    spec = f"tile:of={sparsemark.matrix('a.mtx', '2 2', '1 1 1', '2 1 1')},copies=50"
+    (case,) = sparsemark.cases("spmv", "--matrix", spec, "--variant", "tuned")
+    assert (case["tiled"], case["entries"]) == (True, 100)
+
+
+def test_a_study_file_sets_options_and_the_command_line_overrides_it(sparsemark, tmp_path):
+    study = f'# A study\r\nsuites = ["spmv"]\r\nmatrix = [\r\n  "{SMALL}",\r\n  "banded:n=9,width=1",\r\n]\r\n'
+    (tmp_path / "study.toml").write_text(study + 'variant = "csr-row"\r\n', newline="")
+    cases = sparsemark.cases("--config", "study.toml", "--variant", "tuned")
+    assert [(case["matrix"], case["variant"]) for case in cases] == [(SMALL, "tuned"), ("banded:n=9,width=1", "tuned")]
+    (tmp_path / "study.toml").write_text("repetition = 3\n")
+    assert "study.toml: `repetition` is not an option" in sparsemark.error("run", "--config", "study.toml")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "smpv"], "spmv"),
+        (["run", "--matrix", "missing.mtx"], "missing.mtx"),
+        (["run", "--matrix", "set:regualr"], "set:regular"),
+        (["run", "spmv", "--variant", "fastest"], "csr-merge"),
+        (["run", "--variant", "("], "regular expression"),
+        (["run", "--threads", "0"], "--threads"),
+        (["run", "--resume"], "--out"),
+        (["list", "everything"], "variants"),
+    ],
+)
+def test_bad_usage_gets_one_line(sparsemark, arguments, cause):
+    assert cause in sparsemark.error(*arguments)

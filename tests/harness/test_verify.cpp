@@ -1,0 +1,93 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "harness/verify_cg.hpp"
+#include "matrices/spec.hpp"
+
+namespace sparsemark::detail {
+namespace {
+
+/// In plain doubles and from the last entry to the first, as a right kernel might.
+HostArray<double> backward_product(const HostMatrix& a, const HostArray<double>& x) {
+  HostArray<double> y(a.rows);
+  for (int row = 0; row < a.rows; ++row) {
+    y[row] = 0;
+    for (auto j = a.offsets[row + 1]; j-- > a.offsets[row];) y[row] += a.values[j] * x[a.columns[j]];
+  }
+  return y;
+}
+
+TEST(Verify, PassesAnotherOrderOfSummingAndCatchesEveryDamagedRow) {
+  const HostMatrix a = load_matrix("rmat:scale=8,degree=20");
+  const HostArray<double> x = random_vector(a.cols, 1);
+  const Expected expected = expected_product(a, 1, x, 0, {});
+  const HostArray<double> right = backward_product(a, x);
+  EXPECT_EQ(compare(right, expected).problem, "");
+  for (int row = 0; row < a.rows; ++row) {
+    for (const double damage : {1e-9, double{NAN}, double{INFINITY}}) {
+      HostArray<double> wrong = right;
+      wrong[row] += damage;
+      EXPECT_EQ(compare(wrong, expected).problem.find("element " + std::to_string(row + 1) + " is"), 0U);
+    }
+  }
+}
+
+TEST(Verify, CatchesADotThatLostOneElement) {
+  const HostArray<double> x = random_vector(1 << 20, 1);
+  const HostArray<double> y = random_vector(1 << 20, 2);
+  HostArray<double> sum(1);
+  sum[0] = 0;
+  for (std::size_t i = 1; i < x.size(); ++i) sum[0] += x[i] * y[i];
+  EXPECT_NE(compare(sum, expected_dot(x, y)).problem, "");
+  sum[0] += x[0] * y[0];
+  EXPECT_EQ(compare(sum, expected_dot(x, y)).problem, "");
+}
+
+/// CG from x = 0, or steepest descent if it is not to be `conjugate`.
+std::pair<CgResult, HostArray<double>> descend(const KnownSystem& system, int iterations, bool conjugate) {
+  HostArray<double> r = system.b;
+  HostArray<double> p = r;
+  HostArray<double> x = r;
+  std::fill(x.begin(), x.end(), 0);
+  for (int step = 0; step < iterations; ++step) {
+    const HostArray<double> ap = backward_product(system.a, p);
+    const double rr = exact_dot(r, r);
+    const double alpha = rr / exact_dot(p, ap);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      x[i] += alpha * p[i];
+      r[i] -= alpha * ap[i];
+    }
+    const double beta = conjugate ? exact_dot(r, r) / rr : 0;
+    for (std::size_t i = 0; i < x.size(); ++i) p[i] = r[i] + beta * p[i];
+  }
+  return {{CgStatus::iteration_limit, iterations, relative_residual(system.a, system.b, x)}, x};
+}
+
+TEST(VerifyCg, PassesCgAlone) {
+  const HostMatrix a = load_matrix("stencil:points=5,n=30,shift=0.001");
+  const KnownSystem system(a);
+  for (const int iterations : {4, 10, 24}) {
+    const CgReference reference(system, Preconditioner::none, iterations);
+    auto [result, x] = descend(system, iterations, true);
+    EXPECT_EQ(reference.check(result, x).problem, "");
+    result.relative_residual *= 0.999;
+    EXPECT_EQ(reference.check(result, x).problem.find("reports a residual"), 0U);
+
+    const auto [early, early_x] = descend(system, iterations - 1, true);
+    EXPECT_EQ(reference.check(early, early_x).problem.find("took "), 0U);
+    const auto [steepest, steepest_x] = descend(system, iterations, false);
+    EXPECT_NE(reference.check(steepest, steepest_x).problem.find("from the solution"), std::string::npos);
+  }
+}
+
+TEST(VerifyCg, TimesNoIterationPastConvergence) {
+  const HostMatrix a = load_matrix("banded:n=1000,width=3");
+  const KnownSystem system(a);
+  const auto iterations = static_cast<int>(CgReference(system, Preconditioner::none, 1000).iterations());
+  EXPECT_GT(descend(system, iterations, true).first.relative_residual, 1e-10);
+  EXPECT_LT(descend(system, iterations + 1, true).first.relative_residual, 1e-10);
+}
+
+}  // namespace
+}  // namespace sparsemark::detail
