@@ -1,12 +1,23 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 find_package(LibArchive)
+find_package(CURL)
+find_package(OpenSSL COMPONENTS Crypto)
 
 add_library(sparsemark_matrices STATIC
+  collection.cpp
   describe.cpp
+  folder.cpp
+  matrix_file.cpp
   sets.cpp
   spec.cpp
   vector_file.cpp
+  collection/archives.cpp
+  collection/cache.cpp
+  collection/filter.cpp
+  collection/index.cpp
+  collection/names.cpp
+  collection/settings.cpp
   generate/banded.cpp
   generate/circuit.cpp
   generate/fem.cpp
@@ -16,13 +27,21 @@ add_library(sparsemark_matrices STATIC
   generate/stencil.cpp
   generate/tile.cpp
   generate/values.cpp
+  read/boeing.cpp
+  read/compressed_lines.cpp
+  read/csr_text.cpp
+  read/formats.cpp
+  read/fortran_fields.cpp
   read/market_entries.cpp
   read/market_header.cpp
   read/matrix_market.cpp
+  read/number_list.cpp
   read/text_file.cpp
   support/assemble.cpp
   support/limits.cpp
+  support/memory.cpp
   support/parallel.cpp
+  support/staged_file.cpp
   support/text.cpp)
 
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH repository_root)
@@ -36,6 +55,14 @@ if(LibArchive_FOUND)
   target_sources(sparsemark_matrices PRIVATE read/archive_source.cpp)
   target_link_libraries(sparsemark_matrices PRIVATE LibArchive::LibArchive)
 else()
-  message(STATUS "libarchive not found: compressed matrix files will be refused")
+  message(STATUS "libarchive not found: compressed matrix files and collection archives will be refused")
   target_sources(sparsemark_matrices PRIVATE read/plain_source.cpp)
+endif()
+
+if(CURL_FOUND AND OpenSSL_FOUND)
+  target_sources(sparsemark_matrices PRIVATE collection/curl_transfer.cpp collection/progress_bar.cpp)
+  target_link_libraries(sparsemark_matrices PRIVATE CURL::libcurl OpenSSL::Crypto)
+else()
+  message(STATUS "libcurl or OpenSSL not found: only collection matrices that are already cached can be used")
+  target_sources(sparsemark_matrices PRIVATE collection/no_transfer.cpp)
 endif()

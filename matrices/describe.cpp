@@ -32,6 +32,57 @@ MatrixDescription describe_rows(const HostMatrix& matrix, std::int64_t begin, st
   return part;
 }
 
+void describe_row_lengths(const HostMatrix& matrix, MatrixDescription& description) {
+  if (matrix.rows == 0) return;
+  std::vector<std::int32_t> lengths(matrix.rows);
+  for_each_index(matrix.rows, [&](std::int64_t row) { lengths[row] = matrix.offsets[row + 1] - matrix.offsets[row]; });
+  const auto ranked = [&](std::int64_t rank) -> std::int64_t {
+    std::nth_element(lengths.begin(), lengths.begin() + rank, lengths.end());
+    return lengths[rank];
+  };
+  description.shortest_row = *std::min_element(lengths.begin(), lengths.end());
+  description.mean_row = static_cast<double>(matrix.entries()) / matrix.rows;
+  description.median_row = (ranked((matrix.rows - 1) / 2) + ranked(matrix.rows / 2)) / 2.0;
+}
+
+/// Counts of off-diagonal entries.
+struct Mirrors {
+  std::int64_t stored = 0;
+  std::int64_t mirrored = 0;
+  std::int64_t nonzero = 0;
+  std::int64_t equal = 0;
+};
+
+Mirrors count_mirrors(const HostMatrix& square, std::int64_t begin, std::int64_t end) {
+  Mirrors count;
+  for (auto row = begin; row < end; ++row) {
+    for (auto k = square.offsets[row]; k < square.offsets[row + 1]; ++k) {
+      if (square.columns[k] == row) continue;
+      const double* mirror = find_entry(square, square.columns[k], row);
+      ++count.stored;
+      count.mirrored += mirror != nullptr;
+      count.nonzero += square.values[k] != 0;
+      count.equal += square.values[k] != 0 && mirror != nullptr && *mirror == square.values[k];
+    }
+  }
+  return count;
+}
+
+void describe_symmetry(const HostMatrix& matrix, MatrixDescription& description) {
+  if (matrix.rows != matrix.cols) return;
+  const auto parts = map_blocks(matrix.rows, [&](auto begin, auto end) { return count_mirrors(matrix, begin, end); });
+  const auto share = [&](std::int64_t Mirrors::*some, std::int64_t Mirrors::*all) {
+    double found = 0, total = 0;
+    for (const auto& part : parts) {
+      found += part.*some;
+      total += part.*all;
+    }
+    return total == 0 ? 1 : found / total;
+  };
+  description.pattern_symmetry = share(&Mirrors::mirrored, &Mirrors::stored);
+  description.value_symmetry = share(&Mirrors::equal, &Mirrors::nonzero);
+}
+
 std::uint64_t chain(std::uint64_t hash, std::uint64_t word) { return mix_bits(hash + golden_step) ^ word; }
 
 /// A sum of hashes that each include their position, so that they can be computed independently.
@@ -84,6 +135,8 @@ MatrixDescription describe(const HostMatrix& matrix) {
     whole.bandwidth = std::max(whole.bandwidth, part.bandwidth);
     whole.norm_ax = std::hypot(whole.norm_ax, part.norm_ax);
   }
+  describe_row_lengths(matrix, whole);
+  describe_symmetry(matrix, whole);
   return whole;
 }
 

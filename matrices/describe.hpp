@@ -8,11 +8,20 @@
 namespace sparsemark::detail {
 
 struct MatrixDescription {
+  std::int64_t shortest_row = 0;
+  double mean_row = 0;
+  double median_row = 0;  ///< halfway between the middle two of an even number of rows
   std::int64_t longest_row = 0;
   std::int64_t empty_rows = 0;
   std::int64_t explicit_zeros = 0;
   std::int64_t bandwidth = 0;  ///< the largest |row − column|
   double norm_ax = 0;          ///< ‖Ax‖₂ with x[j] = 1 + (j mod 7)/8
+
+  /// The share of off-diagonal entries whose mirror entry is stored: exactly 1 for a symmetric pattern, a diagonal one
+  /// included, and 0 if the matrix is not square.
+  double pattern_symmetry = 0;
+  /// Likewise, the share of off-diagonal nonzeros whose mirror entry is exactly equal: 1 if and only if A = Aᵀ.
+  double value_symmetry = 0;
 };
 
 MatrixDescription describe(const HostMatrix& matrix);

@@ -14,6 +14,12 @@ struct Set {
   std::vector<Member> members;
 };
 
+std::vector<Member> from_collection(std::initializer_list<const char*> names) {
+  std::vector<Member> members;
+  for (const char* name : names) members.push_back({name, false});
+  return members;
+}
+
 // Results are compared by SPEC and fingerprint: a changed member starts a new history.
 const std::vector<Set>& sets() {
   static const std::vector<Set> table{
@@ -45,6 +51,16 @@ const std::vector<Set>& sets() {
         {"circuit:n=2e7"},
         {"rmat:scale=22,degree=24", false},
         {"random:n=5e6,degree=20", false}}},
+      {"set:reference", "two small stiffness matrices and a large circuit from the collection, all positive definite",
+       from_collection({"HB/bcsstk14", "HB/bcsstk18", "AMD/G3_circuit"})},
+      {"set:spmv-papers", "twelve collection matrices common in SpMV papers, of 1 to 12 million entries",
+       from_collection({"Williams/pdb1HYS", "Williams/consph", "Williams/cant", "Boeing/pwtk", "Bova/rma10",
+                        "DNVS/shipsec1", "Williams/mac_econ_fwd500", "Williams/mc2depi", "Williams/cop20k_A",
+                        "Hamm/scircuit", "Williams/webbase-1M", "Mittelmann/rail4284"})},
+      {"set:cg-papers", "twelve positive definite collection matrices common in CG papers, of 4 to 117 million entries",
+       from_collection({"Wissgott/parabolic_fem", "GHS_psdef/apache2", "McRae/ecology2", "CEMW/tmt_sym",
+                        "AMD/G3_circuit", "Schmid/thermal2", "Schenk_AFE/af_shell3", "GHS_psdef/ldoor",
+                        "Janna/Hook_1498", "Janna/Serena", "GHS_psdef/audikw_1", "Janna/Flan_1565"})},
   };
   return table;
 }
@@ -59,6 +75,15 @@ std::vector<std::string> set_members(const std::string& name, SetValues values) 
     for (const auto& member : set.members) specs.push_back(member.spec + (member.takes_values ? option : ""));
   }
   return specs;
+}
+
+bool is_in_a_set(const std::string& spec) {
+  for (const auto& set : sets()) {
+    for (const auto& member : set.members) {
+      if (spec == member.spec) return true;
+    }
+  }
+  return false;
 }
 
 std::vector<NamedSet> named_sets() {

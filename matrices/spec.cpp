@@ -6,9 +6,13 @@
 #include <new>
 #include <optional>
 
+#include "matrices/collection/archives.hpp"
+#include "matrices/collection/filter.hpp"
+#include "matrices/collection/names.hpp"
 #include "matrices/errors.hpp"
+#include "matrices/folder.hpp"
 #include "matrices/generate/generators.hpp"
-#include "matrices/read/matrix_market.hpp"
+#include "matrices/read/formats.hpp"
 #include "matrices/recipe.hpp"
 #include "matrices/sets.hpp"
 #include "matrices/support/text.hpp"
@@ -24,7 +28,7 @@ struct Named {
 
 /// Nothing if the SPEC is a path. A file that exists wins, whatever it is called.
 std::optional<Named> as_named(const std::string& spec) {
-  if (trimmed(spec).empty()) throw InputError("the matrix SPEC is empty; give a file, a set or a generator");
+  if (trimmed(spec).empty()) throw InputError("the matrix SPEC is empty; give a file, a name, a set or a generator");
   if (std::error_code ignored; std::filesystem::is_regular_file(spec, ignored)) return std::nullopt;
   const std::string_view text = spec;
   const auto colon = text.find(':');
@@ -35,7 +39,7 @@ std::optional<Named> as_named(const std::string& spec) {
   return find_generator(name) != nullptr ? std::optional(Named{name, {}}) : std::nullopt;
 }
 
-std::vector<std::string> members_of(const std::string& spec, const Named& named, SetValues values) {
+std::vector<std::string> members_of_set(const std::string& spec, const Named& named, SetValues values) {
   auto members = set_members("set:" + lower_case(named.rest), values);
   if (!members.empty()) return members;
   std::vector<std::string> names;
@@ -43,32 +47,59 @@ std::vector<std::string> members_of(const std::string& spec, const Named& named,
   throw InputError(fmt::format("{}: unknown set; the sets are {}", spec, fmt::join(names, ", ")));
 }
 
-}  // namespace
+std::vector<std::string> members_of_filter(const std::string& spec, const Named& named) {
+  std::vector<std::string> members;
+  for (const auto& entry : filter_index(spec, named.rest)) members.push_back(entry.spec());
+  if (members.empty()) throw InputError(spec + ": no matrix in the collection's index matches");
+  return members;
+}
 
-Recipe plan_matrix(const std::string& spec) {
+/// The members of a set, a filter or a folder. Empty for a SPEC of any other kind.
+std::vector<std::string> members_of(const std::string& spec, SetValues values) {
   const auto named = as_named(spec);
-  if (!named) {
-    require_file(spec);
-    return [spec] {
-      TextFile file(spec);
-      return read_matrix_market(file, file.next_line());
-    };
-  }
-  if (named->name == "set") {
-    const auto members = members_of(spec, *named, SetValues::positive_definite);
-    throw InputError(fmt::format("{}: names {} matrices; give one, such as {}", spec, members.size(), members[0]));
-  }
-  const Generator* generator = find_generator(named->name);
+  if (named && named->name == "set") return members_of_set(spec, *named, values);
+  if (named && named->name == "collection") return members_of_filter(spec, *named);
+  if (std::error_code ignored; !named && std::filesystem::is_directory(spec, ignored)) return matrix_files_in(spec);
+  return {};
+}
+
+Options generator_options(const std::string& spec, const Named& named) {
+  const Generator* generator = find_generator(named.name);
   if (generator == nullptr) {
     throw InputError(fmt::format("{}: no such file or generator; the generators are {}", spec, generator_names()));
   }
-  return generator->plan(Options(spec, named->rest, generator->keys));
+  return {spec, named.rest, generator->keys};
+}
+
+}  // namespace
+
+Recipe plan_matrix(const std::string& spec) {
+  const auto members = members_of(spec, SetValues::positive_definite);
+  if (members.size() == 1) return plan_matrix(members[0]);
+  if (!members.empty()) {
+    throw InputError(fmt::format("{}: names {} matrices; give one, such as {}", spec, members.size(), members[0]));
+  }
+  if (const auto named = as_named(spec)) {
+    const auto options = generator_options(spec, *named);
+    return find_generator(named->name)->plan(options);
+  }
+  if (is_collection_name(spec)) return [name = resolve_name(spec)] { return load_collection_matrix(name); };
+  require_file(spec);
+  return [spec] {
+    TextFile file(spec);
+    return read_matrix(file);
+  };
 }
 
 std::vector<std::string> expand_spec(const std::string& spec, SetValues values) {
-  if (const auto named = as_named(spec); named && named->name == "set") return members_of(spec, *named, values);
+  if (auto members = members_of(spec, values); !members.empty()) return members;
+  if (is_collection_name(spec)) return {resolve_name(spec)};
   plan_matrix(spec);
   return {spec};
+}
+
+std::string untiled(const std::string& spec) {
+  return is_tiled(spec) ? untiled(generator_options(spec, *as_named(spec)).path("of")) : spec;
 }
 
 bool is_tiled(const std::string& spec) {

@@ -11,11 +11,12 @@ namespace sparsemark::detail {
 /// variant gains from symmetry.
 enum class SetValues { positive_definite, unsymmetric };
 
-/// The single matrices that a SPEC names: a set's members, or else the SPEC itself as it was typed.
-/// Throws InputError for what can be seen without loading: a missing file, an unknown set, generator or option.
+/// The single matrices that a SPEC names: the members of a set, a filter or a folder, a collection name as the index
+/// spells it, or else the SPEC itself as it was typed. A name or a filter may download the index; a set never does.
+/// Throws InputError for what can be seen without loading: a missing file, an unknown name, set, generator or option.
 std::vector<std::string> expand_spec(const std::string& spec, SetValues values);
 
-/// Reads or generates one matrix. Throws InputError, also for a SPEC that names several.
+/// Reads, downloads or generates one matrix. Throws InputError, also for a SPEC that names several.
 HostMatrix load_matrix(const std::string& spec);
 
 /// Whether the SPEC names copies of a pattern, which results must not pass off as the real matrix.

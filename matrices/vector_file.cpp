@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
+#include <filesystem>
 #include <fstream>
-#include <system_error>
+#include <utility>
 
+#include "matrices/collection/archives.hpp"
+#include "matrices/collection/names.hpp"
 #include "matrices/errors.hpp"
-#include "matrices/read/market_header.hpp"
-#include "matrices/read/matrix_market.hpp"
+#include "matrices/read/formats.hpp"
+#include "matrices/read/number_list.hpp"
 #include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
@@ -27,27 +29,30 @@ HostArray<double> as_vector(const HostMatrix& matrix, const std::string& path) {
   return vector;
 }
 
-HostArray<double> read_list(TextFile& file, std::string_view line) {
-  HostArray<double> vector;
-  for (; !line.empty(); line = file.next_line()) {
-    for (auto word : split_words(line.substr(0, line.find_first_of("%#")))) {
-      // "1, 5" is two numbers. "1,5" may be one, so it is refused.
-      if (word.size() > 1 && word.back() == ',') word.remove_suffix(1);
-      const auto number = parse_real(word);
-      if (!number) file.fail(file.line(), why_not_real(word));
-      vector.push_back(*number);
-    }
-  }
-  if (vector.empty()) file.fail(file.line(), "the file holds no numbers");
-  return vector;
+HostArray<double> read_vector_from(TextFile& file) {
+  // A list that starts with two whole numbers looks like CSR text.
+  if (const auto format = format_of(file); format != Format::market && format != Format::boeing)
+    return read_number_list(file);
+  return as_vector(read_matrix(file), file.name());
 }
 
 }  // namespace
 
 HostArray<double> read_vector(const std::string& path) {
   TextFile file(path);
-  const auto first = file.next_line();
-  return is_market_banner(first) ? as_vector(read_matrix_market(file, first), path) : read_list(file, first);
+  return read_vector_from(file);
+}
+
+std::optional<HostArray<double>> bundled_right_hand_side(const std::string& spec) {
+  std::unique_ptr<ByteSource> source;
+  if (is_collection_name(spec)) {
+    source = open_archive_member(resolve_name(spec), "_b");
+  } else if (std::error_code ignored; std::filesystem::is_regular_file(spec, ignored)) {
+    source = open_member(spec, "", "_b");
+  }
+  if (!source) return std::nullopt;
+  TextFile file(spec, std::move(source));
+  return read_vector_from(file);
 }
 
 void write_vector(const std::string& path, const HostArray<double>& vector) {
@@ -55,7 +60,7 @@ void write_vector(const std::string& path, const HostArray<double>& vector) {
   file << fmt::format("%%MatrixMarket matrix array real general\n{} 1\n", vector.size());
   for (std::size_t i = 0; file && i < vector.size(); ++i) file << fmt::format("{}\n", vector[i]);
   if (file) file.close();
-  if (!file) throw InputError(path + ": cannot be written: " + lower_case(std::generic_category().message(errno)));
+  if (!file) throw InputError(path + ": cannot be written: " + system_cause());
 }
 
 }  // namespace sparsemark::detail

@@ -85,6 +85,8 @@ std::string Options::choice(const std::string& key, const std::vector<std::strin
   return chosen;
 }
 
+std::string Options::text(const std::string& key) const { return has(key) ? lower_case(values_.at(key)) : ""; }
+
 std::string Options::path(const std::string& key) const {
   if (!has(key) || values_.at(key).empty()) fail_listing_keys(key + "=PATH is required");
   const std::string& typed = values_.at(key);

@@ -8,7 +8,7 @@
 
 namespace sparsemark::detail {
 
-/// The `key=value,key=value` part of a generator's SPEC. Every method throws InputError saying what is valid.
+/// The `key=value,key=value` part of a SPEC. Every method throws InputError saying what is valid.
 /// A comma belongs to a value if it is within double quotes, or if the value is the path `of` and no key follows.
 class Options {
  public:
@@ -21,6 +21,8 @@ class Options {
   double real(const std::string& key, double fallback, double least, double most) const;
   /// In lower case. The first choice is the default.
   std::string choice(const std::string& key, const std::vector<std::string>& choices) const;
+  /// In lower case, and empty if it is not given.
+  std::string text(const std::string& key) const;
   /// A required option, with a leading `~/` expanded, which a shell does not do inside a word.
   std::string path(const std::string& key) const;
   std::uint64_t seed() const;

@@ -1,4 +1,5 @@
 #include <archive.h>
+#include <archive_entry.h>
 #include <fmt/core.h>
 
 #include <utility>
@@ -9,26 +10,53 @@
 namespace sparsemark::detail {
 namespace {
 
+/// Whether `path` is NAME/NAME`suffix`.mtx or .rb. An empty `name` stands for any NAME.
+bool is_member(std::string path, std::string name, const std::string& suffix) {
+  if (path.rfind("./", 0) == 0) path.erase(0, 2);
+  if (name.empty()) name = path.substr(0, path.find('/'));
+  const auto stem = name + "/" + name + suffix;
+  return path == stem + ".mtx" || path == stem + ".rb";
+}
+
+/// Starts at the first member of a tar archive, or at the contents of any other file.
 class ArchiveSource : public ByteSource {
  public:
   explicit ArchiveSource(std::string path) : path_(std::move(path)) {
     archive_read_support_filter_all(archive_.get());
+    archive_read_support_format_tar(archive_.get());
     archive_read_support_format_raw(archive_.get());
     archive_read_support_format_empty(archive_.get());
     if (archive_read_open_filename(archive_.get(), path_.c_str(), 1 << 18) != ARCHIVE_OK) fail();
+    next_member();
+  }
+
+  bool is_tar() const { return (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR; }
+
+  bool next_member() {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(archive_.get(), &entry);
-    empty_ = status == ARCHIVE_EOF;
-    if (status < ARCHIVE_WARN) fail();
+    if (status != ARCHIVE_EOF && status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
+    ended_ = status == ARCHIVE_EOF;
+    const char* name = !ended_ && archive_entry_filetype(entry) == AE_IFREG ? archive_entry_pathname(entry) : nullptr;
+    member_ = name != nullptr ? name : "";
+    return !ended_;
+  }
+
+  bool find_member(const std::string& name, const std::string& suffix) {
+    if (!is_tar()) return false;
+    while (!ended_ && !is_member(member_, name, suffix)) next_member();
+    return !ended_;
   }
 
   std::size_t read(char* into, std::size_t capacity) override {
-    const auto count = empty_ ? 0 : archive_read_data(archive_.get(), into, capacity);
+    const auto count = ended_ ? 0 : archive_read_data(archive_.get(), into, capacity);
     if (count < 0) fail();
     return count;
   }
 
   bool compressed() const override { return archive_filter_code(archive_.get(), 0) != ARCHIVE_FILTER_NONE; }
+
+  std::string name_within(std::string file) const override { return is_tar() ? file + "(" + member_ + ")" : file; }
 
  private:
   [[noreturn]] void fail() const {
@@ -38,11 +66,32 @@ class ArchiveSource : public ByteSource {
 
   std::string path_;
   std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
-  bool empty_ = false;
+  std::string member_;  ///< empty unless it is a regular file
+  bool ended_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<ByteSource> open_source(const std::string& path) { return std::make_unique<ArchiveSource>(path); }
+std::unique_ptr<ByteSource> open_source(const std::string& path) {
+  auto source = std::make_unique<ArchiveSource>(path);
+  if (source->is_tar() && !source->find_member("", "")) {
+    throw InputError(path + ": has no member NAME/NAME.mtx or NAME/NAME.rb; unpack it and give the folder");
+  }
+  return source;
+}
+
+std::unique_ptr<ByteSource> open_member(const std::string& path, const std::string& name, const std::string& suffix) {
+  auto source = std::make_unique<ArchiveSource>(path);
+  if (!source->find_member(name, suffix)) return nullptr;
+  return source;
+}
+
+void require_whole_archive(const std::string& path) {
+  ArchiveSource source(path);
+  while (source.next_member()) {
+  }
+}
+
+void require_archive_support(const std::string&) {}
 
 }  // namespace sparsemark::detail

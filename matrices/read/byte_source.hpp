@@ -4,6 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "matrices/support/text.hpp"
+
 namespace sparsemark::detail {
 
 /// The contents of a file, decompressed, read once from start to end.
@@ -15,9 +17,31 @@ class ByteSource {
   virtual std::size_t read(char* into, std::size_t capacity) = 0;
 
   virtual bool compressed() const = 0;
+
+  /// What messages call these bytes, given the name of their file: `FILE(MEMBER)` for a member of an archive.
+  virtual std::string name_within(std::string file) const { return file; }
 };
 
-/// Throws InputError. Defined in archive_source.cpp, or in plain_source.cpp in a build without libarchive.
+/// Whether an extension, with its dot, is that of a compressed file or an archive.
+inline bool is_packed_extension(const std::string& extension) {
+  for (const char* packed : {".gz", ".tgz", ".tar", ".bz2", ".xz", ".lzma", ".lz4", ".zst", ".z"}) {
+    if (lower_case(extension) == packed) return true;
+  }
+  return false;
+}
+
+// These throw InputError. They are defined in archive_source.cpp, or in plain_source.cpp without libarchive.
+
+/// A file's contents or, if it is a tar archive, its member NAME/NAME.mtx or NAME/NAME.rb.
 std::unique_ptr<ByteSource> open_source(const std::string& path);
+
+/// An archive's member NAME/NAME`suffix`.mtx or .rb, or null. An empty `name` stands for any NAME.
+std::unique_ptr<ByteSource> open_member(const std::string& path, const std::string& name, const std::string& suffix);
+
+/// Reads an archive to its end, to find out whether it was cut short.
+void require_whole_archive(const std::string& path);
+
+/// Throws UnsupportedInput, starting with `where`, in a build that cannot read archives.
+void require_archive_support(const std::string& where);
 
 }  // namespace sparsemark::detail

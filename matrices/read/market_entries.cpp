@@ -45,9 +45,7 @@ class EntryParser {
     if (std::int32_t plain = 0; read_plain(plain, [&] { return plain >= 1 && plain <= count; })) return plain - 1;
     const auto word = take_word();
     const auto number = parse_whole(word);
-    if (!number || *number < 1 || *number > count) {
-      throw InputError(fmt::format("{} {} is not a whole number from 1 to {}", what, excerpt(word), count));
-    }
+    if (!number || *number < 1 || *number > count) throw InputError(why_not_whole(what, word, 1, count));
     return static_cast<std::int32_t>(*number - 1);
   }
 
@@ -126,12 +124,7 @@ ParsedBlock parse_market_block(std::string_view text, const MarketHeader& header
 void complete_market_entries(std::vector<Entry>& entries, std::int64_t first, const MarketHeader& header) {
   if (entries.empty()) return;
   if (header.indices == 0) place_array_values(entries, first, header);
-  if (header.symmetry == Symmetry::general) return;
-  const double sign = header.symmetry == Symmetry::skew ? -1 : 1;
-  for (std::size_t k = 0, count = entries.size(); k < count; ++k) {
-    const Entry entry = entries[k];
-    if (entry.row != entry.column) entries.push_back({entry.column, entry.row, sign * entry.value});
-  }
+  add_mirror_entries(entries, header.symmetry);
 }
 
 }  // namespace sparsemark::detail

@@ -25,7 +25,7 @@ Banner parse_banner(const TextFile& file, std::string_view line) {
     file.fail(file.line(),
               "no Matrix Market banner: expected a line like "
               "'%%MatrixMarket matrix coordinate real general', found " +
-                  excerpt(line));
+                  excerpt(line) + "; nor is this a Harwell-Boeing, Rutherford-Boeing or CSR text file");
   }
   const std::string lower = lower_case(line);
   const auto words = split_words(lower);
@@ -86,15 +86,6 @@ Sizes read_sizes(TextFile& file, const Banner& banner) {
   return sizes;
 }
 
-/// Each number takes at least two bytes. A small file is read instead, which gives the exact count.
-void require_long_enough(const TextFile& file, double entries, int numbers_per_entry) {
-  const auto bytes = file.size();
-  if (bytes && entries > 1e6 && 2 * entries * numbers_per_entry > static_cast<double>(*bytes)) {
-    file.fail(file.line(),
-              fmt::format("{:.0f} entries declared, more than a file of {} bytes can hold", entries, *bytes));
-  }
-}
-
 }  // namespace
 
 bool is_market_banner(std::string_view line) {
@@ -112,7 +103,7 @@ MarketHeader read_market_header(TextFile& file, std::string_view banner) {
   header.has_values = !kind.pattern;
   header.symmetry = kind.symmetry;
   header.size_line = file.line();
-  require_long_enough(file, sizes.entries, header.indices + (header.has_values ? 1 : 0));
+  file.require_length(file.line(), sizes.entries, 2 * (header.indices + (header.has_values ? 1 : 0)));
   const double stored = sizes.entries * (kind.symmetry == Symmetry::general ? 1 : 2);
   require_room(file.place(file.line()), sizes.rows, sizes.cols, stored, assembled_entry_bytes);
   header.rows = static_cast<std::int32_t>(sizes.rows);

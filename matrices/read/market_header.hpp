@@ -4,10 +4,9 @@
 #include <string_view>
 
 #include "matrices/read/text_file.hpp"
+#include "matrices/support/assemble.hpp"
 
 namespace sparsemark::detail {
-
-enum class Symmetry { general, symmetric, skew };
 
 /// What the banner and the size line of a Matrix Market file declare.
 struct MarketHeader {

@@ -3,7 +3,6 @@
 
 #include "matrices/errors.hpp"
 #include "matrices/read/byte_source.hpp"
-#include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -27,14 +26,20 @@ class PlainSource : public ByteSource {
 
 }  // namespace
 
+void require_archive_support(const std::string& where) {
+  throw UnsupportedInput(where + ": this build has no libarchive; unpack the file, or rebuild with libarchive");
+}
+
 std::unique_ptr<ByteSource> open_source(const std::string& path) {
-  const auto extension = lower_case(std::filesystem::path(path).extension().string());
-  for (const char* compression : {".gz", ".tgz", ".bz2", ".xz", ".lzma", ".lz4", ".zst", ".z"}) {
-    if (extension == compression) {
-      throw UnsupportedInput(path + ": this build has no libarchive; decompress the file, or rebuild with libarchive");
-    }
-  }
+  if (is_packed_extension(std::filesystem::path(path).extension().string())) require_archive_support(path);
   return std::make_unique<PlainSource>(path);
 }
+
+std::unique_ptr<ByteSource> open_member(const std::string& path, const std::string&, const std::string&) {
+  open_source(path);  // Refuses an archive, and any other file has no members.
+  return nullptr;
+}
+
+void require_whole_archive(const std::string& path) { require_archive_support(path); }
 
 }  // namespace sparsemark::detail

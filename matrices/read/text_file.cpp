@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
 #include <system_error>
 #include <utility>
@@ -15,16 +14,17 @@
 namespace sparsemark::detail {
 namespace {
 
-constexpr std::size_t block_bytes = 1 << 20;
-constexpr std::size_t longest_line_bytes = 256 * block_bytes;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::size_t longest_line_bytes = 256 << 20;
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.substr(0, mark.size()) == mark ? mark.size() : 0);
+}
 
 }  // namespace
 
 void require_file(const std::string& path) {
-  if (access(path.c_str(), R_OK) != 0) {
-    throw InputError(path + ": " + lower_case(std::generic_category().message(errno)));
-  }
+  if (access(path.c_str(), R_OK) != 0) throw InputError(path + ": " + system_cause());
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
     throw InputError(path + ": is a folder, not a file");
   }
@@ -40,29 +40,41 @@ std::string_view take_line(std::string_view& text) {
 TextFile::TextFile(const std::string& path) : name_(path) {
   require_file(path);
   source_ = open_source(path);
+  name_ = source_->name_within(path);
   std::error_code error;
   const auto bytes = std::filesystem::file_size(path, error);
   if (!error && !source_->compressed()) size_ = bytes;
 }
 
-TextFile::TextFile(std::string name, std::unique_ptr<ByteSource> source)
-    : name_(std::move(name)), source_(std::move(source)) {}
+TextFile::TextFile(std::string name, std::unique_ptr<ByteSource> source, std::size_t block_bytes)
+    : name_(source->name_within(std::move(name))), source_(std::move(source)), block_bytes_(block_bytes) {}
+
+std::string_view TextFile::head() {
+  while (block_.size() < 4096) {
+    const auto more = read_lines();
+    if (more.empty()) break;
+    block_ += more;
+  }
+  return without_byte_order_mark(block_);
+}
+
+std::optional<std::string_view> TextFile::next_raw_line() {
+  if (taken_ == block_.size()) {
+    block_ = read_lines();
+    taken_ = 0;
+    if (block_.empty()) return std::nullopt;
+  }
+  auto rest = std::string_view(block_).substr(taken_);
+  const auto line = take_line(rest);
+  taken_ = block_.size() - rest.size();
+  return ++line_ == 1 ? without_byte_order_mark(line) : line;
+}
 
 std::string_view TextFile::next_line() {
-  for (;;) {
-    if (taken_ == block_.size()) {
-      block_ = read_lines();
-      taken_ = 0;
-      if (block_.empty()) return {};
-    }
-    auto rest = std::string_view(block_).substr(taken_);
-    auto line = take_line(rest);
-    taken_ = block_.size() - rest.size();
-    if (++line_ == 1 && line.substr(0, byte_order_mark.size()) == byte_order_mark) {
-      line.remove_prefix(byte_order_mark.size());
-    }
-    if (line = trimmed(line); !line.empty()) return line;
+  while (const auto line = next_raw_line()) {
+    if (const auto text = trimmed(*line); !text.empty()) return text;
   }
+  return {};
 }
 
 std::string TextFile::next_block() {
@@ -74,8 +86,8 @@ std::string TextFile::read_lines() {
   std::string text = std::exchange(unfinished_line_, {});
   while (text.size() <= longest_line_bytes) {
     const auto held = text.size();
-    text.resize(held + block_bytes);
-    text.resize(held + source_->read(text.data() + held, block_bytes));
+    text.resize(held + block_bytes_);
+    text.resize(held + source_->read(text.data() + held, block_bytes_));
     if (text.size() == held) return text;
 
     auto fresh = std::string_view(text).substr(held);
@@ -94,5 +106,12 @@ std::string TextFile::place(std::int64_t line) const {
 }
 
 void TextFile::fail(std::int64_t line, const std::string& cause) const { throw InputError(place(line) + ": " + cause); }
+
+void TextFile::require_length(std::int64_t line, double entries, int entry_bytes) const {
+  // A small file is read instead, which gives the exact count.
+  if (size_ && entries > 1e6 && entries * entry_bytes > static_cast<double>(*size_)) {
+    fail(line, fmt::format("{:.0f} entries declared, more than a file of {} bytes can hold", entries, *size_));
+  }
+}
 
 }  // namespace sparsemark::detail

@@ -21,7 +21,13 @@ class TextFile {
  public:
   explicit TextFile(const std::string& path);
   /// Text that is no file of its own. Messages call it `name`.
-  TextFile(std::string name, std::unique_ptr<ByteSource> source);
+  TextFile(std::string name, std::unique_ptr<ByteSource> source, std::size_t block_bytes = usual_block_bytes);
+
+  /// The first few kilobytes of whole lines, which stay to be read. Call it before any read.
+  std::string_view head();
+
+  /// The next line as it stands, valid until the next read. Nothing at the end.
+  std::optional<std::string_view> next_raw_line();
 
   /// The next line that is not blank, trimmed, and valid until the next read. Empty at the end.
   std::string_view next_line();
@@ -29,7 +35,7 @@ class TextFile {
   /// About a megabyte of whole lines, which line() does not count. Empty at the end.
   std::string next_block();
 
-  /// The number of the line that next_line() last returned, from 1.
+  /// The number of the line last returned, from 1.
   std::int64_t line() const { return line_; }
 
   /// The length in bytes, where it is known without reading.
@@ -42,12 +48,18 @@ class TextFile {
 
   [[noreturn]] void fail(std::int64_t line, const std::string& cause) const;
 
+  /// Refuses a header's count of entries if the file is too short for them, at `entry_bytes` or more each.
+  void require_length(std::int64_t line, double entries, int entry_bytes) const;
+
  private:
+  static constexpr std::size_t usual_block_bytes = 1 << 20;
+
   std::string read_lines();
 
   std::string name_;
   std::unique_ptr<ByteSource> source_;
   std::optional<std::int64_t> size_;
+  std::size_t block_bytes_ = usual_block_bytes;
   std::string block_;
   std::size_t taken_ = 0;  ///< bytes of block_ already handed out
   std::string unfinished_line_;

@@ -95,15 +95,23 @@ void close_gaps(HostMatrix& matrix, const Bands& bands, const std::vector<std::i
   matrix.values.resize(out);
 }
 
-/// Batches are small enough to come from the heap, which glibc would keep for the rest of a sweep.
-void release(std::vector<EntryBatch>& batches) {
-  batches.clear();
+/// Batches and the blocks that they were parsed from are small enough to come from the heap, which glibc would keep.
+void return_freed_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
 #endif
 }
 
 }  // namespace
+
+void add_mirror_entries(std::vector<Entry>& entries, Symmetry symmetry) {
+  if (symmetry == Symmetry::general) return;
+  const double sign = symmetry == Symmetry::skew ? -1 : 1;
+  for (std::size_t k = 0, count = entries.size(); k < count; ++k) {
+    const Entry entry = entries[k];
+    if (entry.row != entry.column) entries.push_back({entry.column, entry.row, sign * entry.value});
+  }
+}
 
 EntryBatch::EntryBatch(const std::vector<Entry>& unordered, std::int32_t rows) : entries(unordered.size()) {
   const Bands bands(rows);
@@ -121,6 +129,7 @@ HostMatrix assemble(std::int32_t rows, std::int32_t cols, std::vector<EntryBatch
     for (std::size_t band = 0; band < starts.size(); ++band) starts[band] += batch.band_starts[band];
   }
 
+  return_freed_memory();  // The peak comes next.
   HostMatrix matrix;
   matrix.rows = rows;
   matrix.cols = cols;
@@ -130,7 +139,8 @@ HostMatrix assemble(std::int32_t rows, std::int32_t cols, std::vector<EntryBatch
   std::vector<std::int64_t> lengths(bands.count());
   for_each_task(bands.count(),
                 [&](std::int64_t band) { lengths[band] = assemble_band(matrix, batches, bands, band, starts[band]); });
-  release(batches);
+  batches.clear();
+  return_freed_memory();
   close_gaps(matrix, bands, starts, lengths);
   return matrix;
 }

@@ -13,6 +13,11 @@ struct Entry {
   double value;
 };
 
+enum class Symmetry { general, symmetric, skew };
+
+/// Appends the mirror image of each off-diagonal entry, unless the symmetry is general.
+void add_mirror_entries(std::vector<Entry>& entries, Symmetry symmetry);
+
 /// Some of a matrix's entries, grouped by band of rows. One thread can then assemble a band from all the batches,
 /// without atomics and mostly within its cache.
 struct EntryBatch {

@@ -12,6 +12,10 @@ constexpr std::int64_t max_dimension = std::numeric_limits<std::int32_t>::max();
 constexpr double csr_entry_bytes = 12;
 constexpr double assembled_entry_bytes = 28;
 
+/// The least of the physical memory, `ulimit -v` and a container's limit. It has a source file to itself so that the
+/// fuzzers can link a small one.
+double memory_bytes();
+
 /// Throws UnsupportedInput, starting with `where`, if the shape is past 32-bit indices or if the matrix and the two
 /// vectors of a product would not fit in memory. Sizes are doubles so that a caller's products cannot overflow.
 void require_room(const std::string& where, double rows, double cols, double entries, double entry_bytes);

@@ -1,8 +1,12 @@
 #include "matrices/support/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <system_error>
 
 namespace sparsemark::detail {
 namespace {
@@ -44,11 +48,16 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string_view take_word(std::string_view& text) {
+  const auto* begin = std::find_if_not(text.begin(), text.end(), is_blank);
+  const auto word = text.substr(begin - text.begin(), std::find_if(begin, text.end(), is_blank) - begin);
+  text.remove_prefix(begin - text.begin() + word.size());
+  return word;
+}
+
 std::vector<std::string_view> split_words(std::string_view text) {
   std::vector<std::string_view> words;
-  for (text = trimmed(text); !text.empty(); text = trimmed(text.substr(words.back().size()))) {
-    words.push_back(text.substr(0, std::find_if(text.begin(), text.end(), is_blank) - text.begin()));
-  }
+  for (auto word = take_word(text); !word.empty(); word = take_word(text)) words.push_back(word);
   return words;
 }
 
@@ -86,5 +95,12 @@ std::string why_not_real(std::string_view word) {
   const bool has_comma = word.find(',') != std::string_view::npos;
   return excerpt(word) + " is not a number" + (has_comma ? " (use a decimal point, and blanks between numbers)" : "");
 }
+
+std::string why_not_whole(const char* what, std::string_view word, std::int64_t least, std::int64_t most) {
+  if (least == most) return fmt::format("{} {} should be {}", what, excerpt(word), least);
+  return fmt::format("{} {} is not a whole number from {} to {}", what, excerpt(word), least, most);
+}
+
+std::string system_cause() { return lower_case(std::generic_category().message(errno)); }
 
 }  // namespace sparsemark::detail

@@ -13,6 +13,9 @@ constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
+
+/// Removes the first blank-separated word from `text` and returns it. Empty if there is none.
+std::string_view take_word(std::string_view& text);
 std::vector<std::string_view> split_words(std::string_view text);
 
 /// Quotes input for a message: shortened, and with unprintable bytes replaced.
@@ -26,5 +29,11 @@ std::optional<std::int64_t> parse_whole(std::string_view word);
 
 /// The cause to report for a word that parse_real refused.
 std::string why_not_real(std::string_view word);
+
+/// The cause to report for a word that should have been a `what` from `least` to `most`.
+std::string why_not_whole(const char* what, std::string_view word, std::int64_t least, std::int64_t most);
+
+/// The cause of the system call that has just failed.
+std::string system_cause();
 
 }  // namespace sparsemark::detail

@@ -71,5 +71,28 @@ TEST(WhyNotPositiveDefinite, NamesTheFirstOfSeveralRows) {
   EXPECT_HOLDS(why_not_positive_definite(matrix), "row 9001 ");
 }
 
+TEST(Describe, GivesRowLengths) {
+  const auto even =
+      describe(from_text(general("4 5 9\n1 1 1\n1 2 1\n1 3 1\n1 4 1\n1 5 1\n2 1 1\n3 1 1\n3 2 1\n4 4 1\n")));
+  EXPECT_EQ(even.shortest_row, 1);
+  EXPECT_EQ(even.mean_row, 2.25);
+  EXPECT_EQ(even.median_row, 1.5);
+  EXPECT_EQ(describe(from_text(general("3 3 3\n1 1 1\n1 2 1\n3 1 1\n"))).median_row, 1);
+  EXPECT_EQ(describe(HostMatrix{}).mean_row, 0);
+}
+
+TEST(Describe, GivesTheShareOfMirroredEntries) {
+  const std::map<std::string, std::pair<double, double>> cases{
+      {"2 2 1\n1 1 1\n", {1, 1}},
+      {"2 3 1\n1 1 1\n", {0, 0}},
+      {"2 2 1\n1 2 0\n", {0, 1}},
+      {"2 2 2\n1 2 1\n2 1 -1\n", {1, 0}},
+      {"3 3 5\n1 2 1\n2 1 1\n1 3 2\n3 1 3\n2 3 4\n", {0.8, 0.4}}};
+  for (const auto& [body, shares] : cases) {
+    const auto description = describe(from_text(general(body)));
+    EXPECT_EQ(std::pair(description.pattern_symmetry, description.value_symmetry), shares) << body;
+  }
+}
+
 }  // namespace
 }  // namespace sparsemark::detail

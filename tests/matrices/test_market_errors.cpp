@@ -3,14 +3,6 @@
 namespace sparsemark::detail {
 namespace {
 
-/// The error for a file of this text, with the path cut out.
-std::string refusal(const std::string& text) {
-  const ScratchFile file(text);
-  auto message = load_error(file.path());
-  const auto at = message.find(" " + file.path());
-  return at == std::string::npos ? message : message.erase(at, file.path().size() + 1);
-}
-
 TEST(MatrixMarketErrors, NameWhatIsWrongWithTheBanner) {
   const std::map<std::string, std::string> cases{
       {"", "no Matrix Market banner: the file is empty"},

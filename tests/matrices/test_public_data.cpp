@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <sstream>
 #include <vector>
 
+#include "matrices/collection.hpp"
 #include "matrices/describe.hpp"
+#include "matrices/vector_file.hpp"
 #include "tests/matrices/helpers.hpp"
 
 namespace sparsemark::detail {
@@ -17,12 +18,10 @@ bool holds(const std::string& text, const char* part) { return text.find(part) !
 class PublicData : public testing::Test {
  protected:
   void SetUp() override {
-    const char* folder = std::getenv("SPARSEMARK_TEST_DATA");
-    if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "SPARSEMARK_TEST_DATA is not set";
-    folder_ = folder;
+    if (test_data().empty()) GTEST_SKIP() << "SPARSEMARK_TEST_DATA is not set";
   }
 
-  std::string path(const std::string& name) const { return folder_ + "/" + name; }
+  static std::string path(const std::string& name) { return std::filesystem::path(test_data()) / name; }
 
   bool reads_compressed() const { return !holds(load_error(path("suitesparse/nos7.mtx.gz")), "libarchive"); }
 
@@ -39,9 +38,6 @@ class PublicData : public testing::Test {
     EXPECT_FALSE(records.empty()) << name;
     return records;
   }
-
- private:
-  std::string folder_;
 };
 
 TEST_F(PublicData, SuiteSparseMatricesMatchSciPy) {
@@ -74,6 +70,10 @@ TEST_F(PublicData, CasesGiveTheirRightResult) {
     const auto file = path("cases/" + expected["file"]);
     const auto result = expected["right_result"];
     SCOPED_TRACE(file);
+    if (holds(result, "read as Harwell-Boeing: diag(2,3)")) {
+      EXPECT_EQ(entries_of(load_matrix(file)), (Entries{{{0, 0}, 2}, {{1, 1}, 3}}));
+      continue;
+    }
     if (result.rfind("error", 0) == 0) {
       EXPECT_HOLDS(load_error(file),
                    "wrong " + file + (holds(result, "declared") ? ":2: 5 entries" : ":1: no Matrix Market"));
@@ -110,6 +110,67 @@ TEST_F(PublicData, SymmetricFilesEqualTheirGeneralTwins) {
                                  "symmetry/coordinate_pattern_symmetric_row", "symmetry_array/array_symmetric"}) {
     const auto stem = path("matrix-market/fast_matrix_market/" + name);
     EXPECT_EQ(entries_of(load_matrix(stem + ".mtx")), entries_of(load_matrix(stem + "_general.mtx"))) << name;
+  }
+}
+
+// public_data.tsv was computed with SciPy, and with a separate fixed-width reader for the Boeing formats.
+TEST_F(PublicData, EveryFileGivesItsKnownResultOrAnErrorWithLineAndCause) {
+  if (!reads_compressed()) GTEST_SKIP() << "built without libarchive";
+  std::map<std::string, Record> known;
+  for (auto record : table(SPARSEMARK_KNOWN_RESULTS)) known[record["file"]] = record;
+  for (const std::string folder : {"cases/", "collection/", "matrix-market/", "rutherford-boeing/"}) {
+    for (const auto& name : files_under(path(folder))) {
+      const auto file = path(folder + name);
+      SCOPED_TRACE(file);
+      auto expected = known.extract(folder + name);
+      if (expected.empty()) {
+        const auto message = load_error(file);
+        ASSERT_TRUE(holds(message, file.c_str())) << message;
+        std::istringstream rest(message.substr(message.find(':', message.find(file) + file.size()) + 1));
+        int line = 0;
+        std::string colon, cause;
+        EXPECT_TRUE(rest >> line >> colon >> cause && line > 0 && colon == ":") << message;
+        continue;
+      }
+      const auto matrix = load_matrix(file);
+      auto& record = expected.mapped();
+      EXPECT_EQ(fmt::format("{} {} {}", matrix.rows, matrix.cols, matrix.entries()),
+                record["rows"] + " " + record["cols"] + " " + record["entries"]);
+      EXPECT_NEAR(describe(matrix).norm_ax, std::stod(record["norm_ax"]), 1e-11 * std::stod(record["norm_ax"]));
+    }
+  }
+  EXPECT_EQ(known.size(), 0);
+}
+
+TEST_F(PublicData, AMatrixIsTheSameInEveryFormat) {
+  if (!reads_compressed()) GTEST_SKIP() << "built without libarchive";
+  const std::vector<Specs> twins{
+      {"suitesparse/west0479.mtx.gz", "rutherford-boeing/west0479.rua", "rutherford-boeing/west0479.rb"},
+      {"rutherford-boeing/bcsstk01.rsa", "rutherford-boeing/bcsstk01.rb"},
+      {"rutherford-boeing/west0067.rua", "collection/RB/HB/west0067.tar.gz"}};
+  for (const auto& files : twins) {
+    const auto first = fingerprint(load_matrix(path(files[0])));
+    for (const auto& file : files) EXPECT_EQ(fingerprint(load_matrix(path(file))), first) << file;
+  }
+}
+
+TEST_F(PublicData, ArchivesOfferTheirRightHandSides) {
+  if (!reads_compressed()) GTEST_SKIP() << "built without libarchive";
+  EXPECT_EQ(bundled_right_hand_side(path("collection/MM/HB/well1033.tar.gz")).value().size(), 1033);
+  EXPECT_EQ(bundled_right_hand_side(path("collection/MM/DRIVCAV/cavity14.tar.gz")).value().size(), 2597);
+  EXPECT_FALSE(bundled_right_hand_side(path("collection/MM/Pajek/Journals.tar.gz")));
+}
+
+TEST_F(PublicData, TheCollectionSetsAreInTheIndex) {
+  setenv("SPARSEMARK_MATRIX_CACHE", path("collection").c_str(), 1);
+  std::map<std::string, IndexEntry> index;
+  for (const auto& entry : list_collection("")) index[entry.spec()] = entry;
+  isolate_from_collection();
+  for (const std::string set : {"set:reference", "set:spmv-papers", "set:cg-papers"}) {
+    for (const auto& name : expand(set)) {
+      ASSERT_EQ(index.count(name), 1) << name;
+      EXPECT_TRUE(set == "set:spmv-papers" ? index[name].real : index[name].spd) << name;
+    }
   }
 }
 

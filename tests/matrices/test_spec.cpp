@@ -6,10 +6,6 @@
 namespace sparsemark::detail {
 namespace {
 
-using Specs = std::vector<std::string>;
-
-Specs expand(const std::string& spec) { return expand_spec(spec, SetValues::unsymmetric); }
-
 TEST(Spec, OptionsMayBeTypedLoosely) {
   const auto expected = fingerprint(load_matrix("banded:n=1000,width=2,values=unsymmetric"));
   for (const char* spec :
@@ -37,8 +33,7 @@ TEST(Spec, MistakesAreSeenWithoutLoadingAndSayWhatIsValid) {
       {"circuit:shift=0", "shift must be a number from"},
       {"circuit:shift=nan", "shift must be a number from"},
       {"missing.mtx", "no such file"},
-      {"runs/12:30/a.mtx", "no such file"},
-      {".", "is a folder"}};
+      {"runs/12:30/a.mtx", "no such file"}};
   for (const auto& mistake : cases) {
     EXPECT_HOLDS(error_of([&] { expand(mistake.first); }), "wrong " + mistake.first + ": " + mistake.second);
   }
@@ -52,16 +47,15 @@ TEST(Spec, ASizePastTheMemoryIsUnsupported) {
   }
 }
 
-TEST(Spec, SetsExpandToValidSpecs) {
-  ASSERT_EQ(named_sets().size(), 4);
-  for (const auto& set : named_sets()) {
+TEST(Spec, GeneratedSetsExpandToValidSpecs) {
+  for (const char* set : {"set:regular", "set:irregular", "set:regular-large", "set:irregular-large"}) {
     for (const auto values : {SetValues::positive_definite, SetValues::unsymmetric}) {
-      const auto members = expand_spec(set.name, values);
-      ASSERT_EQ(members.size(), 5) << set.name;
+      const auto members = expand_spec(set, values);
+      ASSERT_EQ(members.size(), 5) << set;
       for (const auto& member : members) EXPECT_EQ(expand(member), Specs{member});
       EXPECT_HOLDS(members[0], values == SetValues::unsymmetric ? ",values=unsymmetric" : ",shift=");
     }
-    EXPECT_HOLDS(load_error(set.name), "names 5 matrices");
+    EXPECT_HOLDS(load_error(set), "names 5 matrices");
   }
   EXPECT_EQ(expand("SET: Regular"), expand("set:regular"));
 }
