@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/options.hpp"
+#include "cli/study.hpp"
 #include "harness/results/build_info.hpp"
 #include "harness/results/text.hpp"
 #include "harness/run/worker.hpp"
@@ -17,23 +18,12 @@ constexpr const char* spec_help = "A Matrix Market file or a generator; see `spa
 
 CLI::Validator one_of(const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); }
 
-/// A study file is TOML whose keys are the options of `run`. The command line overrides it.
-class StudyFile : public CLI::ConfigTOML {
-  std::vector<CLI::ConfigItem> from_config(std::istream& text) const override {
-    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(text);
-    for (CLI::ConfigItem& item : items) item.parents.insert(item.parents.begin(), "run");
-    return items;
-  }
-};
-
-void add_run(CLI::App& command, RunOptions& options) {
+void add_run(CLI::App& command, RunOptions& options, std::string& study) {
   std::vector<std::string> names;
   for (const Suite& suite : suites()) names.push_back(suite.name);
   Settings& settings = options.settings;
-  // CLI11 reads a configuration file for the whole program only.
-  CLI::App& program = *command.fallthrough()->get_parent();
-  program.config_formatter(std::make_shared<StudyFile>())->allow_config_extras(CLI::config_extras_mode::error);
-  program.set_config("--config")->group("");
+  command.add_option("--config", study, "A TOML file of these options; the command line overrides it")
+      ->type_name("STUDY");
   command.add_option("suites", settings.suites, "By default ceilings, spmv, vector and cg")->transform(one_of(names));
   command.add_option("--matrix", settings.matrices, "A file, a generator or a set; may be repeated")
       ->allow_extra_args(false)
@@ -58,7 +48,7 @@ void add_run(CLI::App& command, RunOptions& options) {
   auto* resume = command.add_flag("--resume", options.output.resume, "Finish an interrupted run")->needs(out);
   command.add_flag("--overwrite", options.output.overwrite, "Replace an existing result")->needs(out)->excludes(resume);
   command.footer(
-      "--config STUDY.toml takes any of these from a file.\n"
+
       "Example: sparsemark run spmv --matrix set:regular --variant 'tuned|mkl' --out result.json");
 }
 
@@ -88,6 +78,24 @@ void add_inspect(CLI::App& command, InspectOptions& options) {
   command.footer("Example: sparsemark inspect banded:n=1000000,width=3");
 }
 
+void apply_study(CLI::App& command, const std::string& path) {
+  for (const StudyOption& entry : read_study(path)) {
+    const std::string where = fmt::format("{}:{}: ", path, entry.line);
+    CLI::Option* option = command.get_option_no_throw(entry.name == "suites" ? entry.name : "--" + entry.name);
+    if (option == nullptr || entry.name == "config" || entry.name == "help") {
+      throw InputError(fmt::format("{}`{}` is not an option of `sparsemark run`", where, entry.name));
+    }
+    if (option->count() > 0) continue;
+    try {
+      for (const std::string& value : entry.values)
+        option->add_result(option->get_expected_min() == 0 ? option->get_flag_value(entry.name, value) : value);
+      option->run_callback();
+    } catch (const CLI::Error& error) {
+      throw InputError(where + error.what());
+    }
+  }
+}
+
 int parse_and_run(const std::vector<std::string>& arguments) {
   CLI::App app("Measures SpMV, dot, axpy and CG beside the vendors' libraries.", "sparsemark");
   app.set_version_flag("--version", fmt::format("sparsemark {} ({})", build_info.version, build_info.commit));
@@ -97,8 +105,9 @@ int parse_and_run(const std::vector<std::string>& arguments) {
   RunOptions run;
   SolveOptions solve;
   InspectOptions inspect;
+  std::string study;
   std::string topic;
-  add_run(*app.add_subcommand("run", "Run benchmark suites"), run);
+  add_run(*app.add_subcommand("run", "Run benchmark suites"), run, study);
   add_solve(*app.add_subcommand("solve", "Solve Ax = b with the tuned CG"), solve);
   add_inspect(*app.add_subcommand("inspect", "Describe a matrix"), inspect);
   app.add_subcommand("list", "List what this build offers")
@@ -112,12 +121,8 @@ int parse_and_run(const std::vector<std::string>& arguments) {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
   } catch (const CLI::Success& request) {
     return app.exit(request);
-  } catch (const CLI::ConfigError& error) {
-    const std::string text = error.what();
-    const std::string key = text.substr(std::min(text.find("run."), text.size() - 4) + 4);
-    throw InputError(
-        fmt::format("{}: `{}` is not an option of `sparsemark run`", app.get_config_ptr()->as<std::string>(), key));
   }
+  if (!study.empty()) apply_study(*app.get_subcommand("run"), study);
   if (app.got_subcommand("run")) return run_command(run, arguments);
   if (app.got_subcommand("solve")) return solve_command(solve, arguments);
   if (app.got_subcommand("inspect")) return inspect_command(inspect);

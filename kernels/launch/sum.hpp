@@ -24,7 +24,7 @@ struct SumKernel {
     T sums[Count];
     SPARSEMARK_UNROLL
     for (int s = 0; s < Count; ++s) sums[s] = parts[s].sum();
-    for (int s = 0; s < Count; ++s) team.team_reduce(Kokkos::Sum<T>(sums[s]));
+    for (int s = 0; s < Count; ++s) sum_over_team(team, sums[s]);
     if (!publish(team, sums)) return;
 
     // Other teams wrote these during this launch, so they must not come from this one's cache.
@@ -32,12 +32,19 @@ struct SumKernel {
     for (int s = 0; s < Count; ++s) {
       sums[s] = 0;
       for (int t = team.team_rank(); t < split.teams; t += Shape<Space>::team_size) sums[s] += published[t * Count + s];
-      team.team_reduce(Kokkos::Sum<T>(sums[s]));
+      sum_over_team(team, sums[s]);
     }
     if (team.team_rank() == 0) {
       *teams_done = 0;
       finish(sums);
     }
+  }
+
+  /// Kokkos 3.4 leaves no barrier after a team's reduction, so the next would overwrite what slow threads have yet to
+  /// read.
+  KOKKOS_FORCEINLINE_FUNCTION static void sum_over_team(const Team<Space>& team, T& value) {
+    team.team_reduce(Kokkos::Sum<T>(value));
+    team.team_barrier();
   }
 
   /// Stores this team's sums, and tells all its threads whether it was the last to do so.

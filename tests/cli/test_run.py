@@ -76,7 +76,7 @@ def test_a_study_file_sets_options_and_the_command_line_overrides_it(sparsemark,
     cases = sparsemark.cases("--config", "study.toml", "--variant", "tuned")
     assert [(case["matrix"], case["variant"]) for case in cases] == [(SMALL, "tuned"), ("banded:n=9,width=1", "tuned")]
     (tmp_path / "study.toml").write_text("repetition = 3\n")
-    assert "study.toml: `repetition` is not an option" in sparsemark.error("run", "--config", "study.toml")
+    assert "study.toml:1: `repetition` is not an option" in sparsemark.error("run", "--config", "study.toml")
 
 
 @pytest.mark.parametrize(
@@ -94,3 +94,9 @@ def test_a_study_file_sets_options_and_the_command_line_overrides_it(sparsemark,
 )
 def test_bad_usage_gets_one_line(sparsemark, arguments, cause):
     assert cause in sparsemark.error(*arguments)
+
+
+@pytest.mark.parametrize("line", ["threads = [1, 0]", "profile = fast", 'profile = "fast"', "[run]"])
+def test_a_bad_study_file_names_its_line(sparsemark, tmp_path, line):
+    (tmp_path / "study.toml").write_text(f"# A study\n{line}\n")
+    assert sparsemark.error("run", "--config", "study.toml").startswith("sparsemark: study.toml:2: ")
