@@ -17,12 +17,17 @@ std::string hidden_beside(const std::string& path, const std::string& suffix) {
   return place.parent_path() / ("." + place.filename().string() + "." + suffix);
 }
 
-StagedFile::StagedFile(std::string path, const std::string& tag)
-    : path_(std::move(path)), hidden_(hidden_beside(path_, tag)) {
-  // The rename would put a plain file in the place of a device or a pipe.
-  if (std::error_code ignored; std::filesystem::is_other(path_, ignored)) {
+StagedFile::StagedFile(std::string path, const std::string& tag) : path_(std::move(path)) {
+  // The rename must not put a plain file in the place of a device, a pipe or a link.
+  std::error_code error;
+  if (std::filesystem::is_other(path_, error))
     throw InputError(path_ + ": cannot be written: it is not a regular file");
+  if (std::filesystem::is_symlink(path_, error)) {
+    const auto target = std::filesystem::canonical(path_, error);
+    if (error) throw InputError(path_ + ": cannot be written: it is a broken link");
+    path_ = target;
   }
+  hidden_ = hidden_beside(path_, tag);
   descriptor_ = open(hidden_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
   if (descriptor_ < 0) fail();
 }

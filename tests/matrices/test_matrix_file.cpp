@@ -38,6 +38,15 @@ TEST(MatrixFile, AFailedWriteLeavesTheOldFile) {
   EXPECT_EQ(folder.files(), std::set<std::string>{"a.mtx"});
 }
 
+TEST(MatrixFile, IsWrittenThroughALink) {
+  const ScratchFolder folder;
+  folder.add("far/a.mtx", "old");
+  std::filesystem::create_symlink("far/a.mtx", folder.path("link"));
+  write_matrix(folder.path("link"), {});
+  EXPECT_TRUE(std::filesystem::is_symlink(folder.path("link")));
+  EXPECT_EQ(contents_of(folder.path("far/a.mtx")), general("0 0 0\n"));
+}
+
 TEST(MatrixFile, RefusesAPlaceThatCannotHoldIt) {
   const ScratchFolder folder;
   ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
