@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import __version__
 from .errors import InputError
-from .reading import read_runs
+from .reading import read_results, read_runs
 from .tables import FORMATS
 from .text import printable
 
@@ -19,7 +19,8 @@ TABLE_EXAMPLE = "sparsemark-report table cpu.json --format csv > cpu.csv"
 def html(arguments: argparse.Namespace) -> str:
     from .page import write_report  # Importing matplotlib takes most of a second, which no other command needs.
 
-    return f"{printable(str(write_report(read_runs(arguments.results), arguments.out)))}\n"
+    page = write_report(read_results(arguments.results), arguments.out, arguments.all_threads)
+    return f"{printable(str(page))}\n"
 
 
 def table(arguments: argparse.Namespace) -> str:
@@ -49,6 +50,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     command = add("html", "write a self-contained page, and each figure as SVG, PDF and PNG", HTML_EXAMPLE)
     command.add_argument("--out", metavar="DIR", required=True, type=Path, help="the folder to write; made if missing")
+    command.add_argument("--all-threads", action="store_true", help="draw the roofline at every count of a long sweep")
     command.set_defaults(action=html)
 
     command = add("table", "print every case, failed and skipped ones included", TABLE_EXAMPLE)

@@ -30,17 +30,20 @@ def thread_facts(context: dict[str, Any], threads: int) -> Iterator[tuple[str, s
             yield "Threads", f"{threads} on CPUs {'; '.join(worker['affinity'])} ({binding})"
     for ceilings in context["ceilings"]:
         if ceilings["host_threads"] == threads:
-            yield "Ceilings", ", ".join(ceiling_parts(ceilings))
+            yield "Ceilings", ", ".join(ceiling_parts(ceilings, has_gpu=bool(context["gpu"])))
 
 
-def ceiling_parts(ceilings: dict[str, Any]) -> Iterator[str]:
+def ceiling_parts(ceilings: dict[str, Any], has_gpu: bool) -> Iterator[str]:
     for roof in ceilings["roofs"]:
         yield f"{roof['level']} {three_digits(roof['bytes_per_second'] / 1e9)} GB/s"
     if "flops_per_second" in ceilings:
         yield f"{three_digits(ceilings['flops_per_second'] / 1e9)} GFLOP/s"
+    if "host_bytes_per_second" in ceilings:
+        yield f"host memory {three_digits(ceilings['host_bytes_per_second'] / 1e9)} GB/s"
+    link = "" if has_gpu else " (a copy between host buffers)"
     for way, rates in ceilings.get("link_bytes_per_second", {}).items():
         for buffer, rate in rates.items():
-            yield f"{buffer} {way} {three_digits(rate / 1e9)} GB/s"
+            yield f"{buffer} {way} {three_digits(rate / 1e9)} GB/s{link}"
     for kind, seconds in ceilings.get("launch_seconds", {}).items():
         yield f"{kind} launch {duration_text(seconds)}"
 
@@ -50,5 +53,6 @@ def build_facts(context: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Compiler", "{compiler}, {build_type}: {flags}".format_map(context)
     yield "Peers", "; ".join(f"{name} {version}" for name, version in context["peers"].items())
     settings = "profile {profile}, {cache} cache, repetitions {repetitions}, processes {processes}"
+    settings += ", bind {bind}" if context["settings"].get("bind") else ""
     yield "Settings", settings.format_map(context["settings"])
     yield "Started", f"{context['date']}, load {', '.join(f'{load:.2f}' for load in context['load_avg'])}"

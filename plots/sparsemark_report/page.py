@@ -2,39 +2,53 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import jinja2
 
 from . import __version__, tables
 from .errors import InputError
-from .figures import PLOTS, Plot
+from .figures import RESULT_PLOTS, RUN_PLOTS, Plot, Source
 from .figures.style import FILE_TYPES, house_style, save
-from .model import Run
+from .model import RESIDENCY, SCHEDULE, Result, Run
 from .text import printable
 
+SHORT_SWEEP = 3  # thread counts
 
-def prefixes(runs: Sequence[Run]) -> list[str]:
-    """What each run's file names start with: nothing for a lone run, else its file's stem and its thread count."""
-    if len(runs) == 1:
+
+def prefixes(sources: Sequence[Run | Result]) -> list[str]:
+    """What each one's file names start with: nothing if it is alone, else its file's stem and a run's thread count."""
+    if len(sources) == 1:
         return [""]
     taken: list[str] = []
-    for run in runs:
-        stem = re.sub(r"[^\w.-]", "_", run.path.stem, flags=re.ASCII)[:100]
-        prefix, copy = f"{stem}-{run.threads}t-", 1
+    for source in sources:
+        stem = re.sub(r"[^\w.-]", "_", source.path.stem, flags=re.ASCII)[:100]
+        threads = f"{source.threads}t-" if isinstance(source, Run) else ""
+        prefix, copy = f"{stem}-{threads}", 1
         while prefix in taken:
             copy += 1
-            prefix = f"{stem}-{copy}-{run.threads}t-"
+            prefix = f"{stem}-{copy}-{threads}"
         taken.append(prefix)
     return taken
 
 
-def write_figure(plot: Plot, run: Run, folder: Path, name: str) -> str | None:
-    """Returns the figure as a data URL, or None if the run has nothing for it."""
+def illustrated(result: Result) -> Sequence[Run]:
+    """The runs that get figures of their own. In a sweep the others' would be near copies, and slow to draw."""
+    suites = {case.suite for case in result.timed}
+    if suites == {RESIDENCY}:
+        return ()
+    runs = [run for run in result.runs if run.measured] or result.runs  # A stopped run may have only its roofs.
+    if SCHEDULE in suites and suites <= {SCHEDULE, RESIDENCY, "ceilings"}:
+        return runs[-1:]
+    return result.runs if len(result.runs) <= SHORT_SWEEP else (runs[0], runs[-1])
+
+
+def write_figure(plot: Plot[Source], source: Source | None, folder: Path, name: str) -> str | None:
+    """Returns the figure as a data URL, or None if there is nothing for it."""
     paths = {kind: folder / f"{name}.{kind}" for kind in FILE_TYPES}
     with house_style():
-        figure = plot.draw(run)
+        figure = None if source is None else plot.draw(source)
         if figure is None:
             for path in paths.values():
                 path.unlink(missing_ok=True)  # An earlier report's figure would pass for this run's.
@@ -43,7 +57,15 @@ def write_figure(plot: Plot, run: Run, folder: Path, name: str) -> str | None:
     return "data:image/svg+xml;base64," + base64.b64encode(paths["svg"].read_bytes()).decode()
 
 
-def write_report(runs: Sequence[Run], folder: Path) -> Path:
+def write_figures(
+    plots: Iterable[Plot[Source]], source: Source | None, folder: Path, prefix: str
+) -> list[tuple[Plot[Source], str, str | None]]:
+    """Each plot with its file name and its image. With no source, this only removes earlier files."""
+    figures = [(plot, prefix + plot.name, write_figure(plot, source, folder, prefix + plot.name)) for plot in plots]
+    return [] if source is None else figures
+
+
+def write_report(results: Sequence[Result], folder: Path, all_threads: bool = False) -> Path:
     """Returns the page's path."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sparsemark_report"),
@@ -58,11 +80,14 @@ def write_report(runs: Sequence[Run], folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         sections = []
-        for run, prefix in zip(runs, prefixes(runs), strict=True):
-            names = {plot: prefix + plot.name for plot in PLOTS}
-            sections.append(
-                (run, [(plot, name, write_figure(plot, run, folder, name)) for plot, name in names.items()])
-            )
+        run_prefixes = iter(prefixes([run for result in results for run in result.runs]))
+        for result, prefix in zip(results, prefixes(results), strict=True):
+            shown = {run.threads: run for run in (result.runs if all_threads else illustrated(result))}
+            runs = [
+                (run, write_figures(RUN_PLOTS, shown.get(run.threads), folder, next(run_prefixes)))
+                for run in result.runs
+            ]
+            sections.append((result, write_figures(RESULT_PLOTS, result, folder, prefix), runs))
         html = template.render(sections=sections, tables=tables, file_types=FILE_TYPES, version=__version__)
         page.write_text(html, encoding="utf-8")
     except OSError as error:

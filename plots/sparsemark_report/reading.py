@@ -1,34 +1,35 @@
 """Reads result files. Whatever is wrong with one is found here, before anything is written."""
 
 import json
-import math
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from .errors import InputError
 from .facts import describe
-from .model import Case, Ceilings, Input, Measured, Roof, Run
+from .fields import Json, count, finite, number, optional, positive, text
+from .model import Case, Ceilings, Finding, Input, Measured, Result, Roof, Run
 
 FORMAT = 1
 MICROSECOND = 1e-6
 
-Json = dict[str, Any]
-
 
 def read_runs(paths: Iterable[Path]) -> list[Run]:
-    runs: list[Run] = []
+    return [run for result in read_results(paths) for run in result.runs]
+
+
+def read_results(paths: Iterable[Path]) -> list[Result]:
+    results = []
     for path in paths:
         result = load(path)
         try:
-            runs += split_by_threads(path, result)
+            results.append(Result(path, tuple(split_by_threads(path, result)), read_findings(result["context"])))
         except KeyError as error:
             raise InputError(f"{path}: damaged result file: the field {error} is missing") from error
         except (TypeError, ValueError, AttributeError, OverflowError) as error:
             raise InputError(f"{path}: damaged result file: {error}") from error
-    return runs
+    return results
 
 
 def load(path: Path) -> Json:
@@ -46,34 +47,6 @@ def load(path: Path) -> Json:
     raise InputError(f"{path}: not a sparsemark result file")
 
 
-def text(json: Json, field: str, default: str | None = None) -> str:
-    value = json[field] if default is None else json.get(field, default)
-    if not isinstance(value, str):
-        raise TypeError(f"'{field}' is not text")
-    return value
-
-
-def number(json: Json, field: str) -> float:
-    value = json[field]
-    if not isinstance(value, int | float) or not 0 <= value < math.inf:
-        raise ValueError(f"'{field}' is not a finite number of at least 0")
-    return float(value)
-
-
-def positive(json: Json, field: str) -> float:
-    if number(json, field) == 0:
-        raise ValueError(f"'{field}' is 0")
-    return float(json[field])
-
-
-def optional(json: Json, field: str) -> float | None:
-    return None if json.get(field) is None else number(json, field)
-
-
-def count(json: Json, field: str) -> int | None:
-    return int(number(json, field)) if field in json else None
-
-
 def split_by_threads(path: Path, result: Json) -> list[Run]:
     context = result["context"]
     samples: dict[str, list[float]] = defaultdict(list)
@@ -87,6 +60,8 @@ def split_by_threads(path: Path, result: Json) -> list[Run]:
     ceilings = {int(number(entry, "host_threads")): read_ceilings(entry) for entry in context["ceilings"]}
     # A run that was stopped before its first case still has a machine to describe.
     thread_counts = sorted(cases.keys() | ceilings.keys()) or [int(n) for n in context["settings"]["threads"][:1]]
+    if not thread_counts:
+        raise ValueError("'threads' is empty")
     return [
         Run(
             path=path,
@@ -103,6 +78,11 @@ def split_by_threads(path: Path, result: Json) -> list[Run]:
     ]
 
 
+def read_findings(context: Json) -> tuple[Finding, ...]:
+    entries = context.get("findings", [])
+    return tuple(Finding(text(entry, "suite"), text(entry, "matrix"), text(entry, "text")) for entry in entries)
+
+
 def read_ceilings(entry: Json) -> Ceilings:
     roofs = tuple(
         Roof(text(roof, "level"), optional(roof, "capacity_bytes"), positive(roof, "bytes_per_second"))
@@ -111,16 +91,22 @@ def read_ceilings(entry: Json) -> Ceilings:
     if not roofs:
         raise ValueError("'roofs' is empty")
     curve = tuple((positive(at, "working_set_bytes"), positive(at, "bytes_per_second")) for at in entry["curve"])
-    return Ceilings(roofs, optional(entry, "flops_per_second"), curve)
+    link: dict[str, float] = {}
+    for rates in entry.get("link_bytes_per_second", {}).values():
+        link |= {buffers: max(positive(rates, buffers), link.get(buffers, 0)) for buffers in rates}
+    return Ceilings(roofs, optional(entry, "flops_per_second"), curve, optional(entry, "host_bytes_per_second"), link)
 
 
 def read_case(row: Json, samples: list[float]) -> Case:
+    parameters, counters = row.get("parameters", {}), row.get("counters", {})
     case = Case(
         suite=text(row, "suite"),
         kernel=text(row, "kernel"),
         variant=text(row, "variant"),
         peer=bool(row["peer"]),
         input=Input(text(row, "matrix"), count(row, "size"), bool(row.get("tiled"))),
+        threads=int(positive(row, "host_threads")),
+        parameters={name: text(parameters, name) for name in parameters},
         status=text(row, "status"),
         message=text(row, "error_message", "") or text(row, "skip_message", ""),
         entries=count(row, "entries"),
@@ -146,4 +132,9 @@ def read_case(row: Json, samples: list[float]) -> Case:
         best_peer=text(row, "best_peer", ""),
         speedup=optional(row, "speedup"),
         payback_calls=optional(row, "payback_calls"),
+        counters={name: finite(counters, name) for name in counters},
+        parallel_speedup=optional(row, "parallel_speedup"),
+        parallel_efficiency=optional(row, "parallel_efficiency"),
+        saturation_threads=count(row, "saturation_threads"),
+        payback_iterations=count(row, "payback_iterations"),
     )

@@ -3,11 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from .labels import full_label
 from .model import Case, Measured, Run
-from .text import duration_text, printable, three_digits
+from .text import counted, duration_text, printable, three_digits
 
 NAMES = ("Kernel", "Input", "Variant")
 FIGURES = ("Time", "Spread", "GB/s", "GFLOP/s", "Of roof", "Vs best peer", "Set-up")
@@ -19,16 +19,38 @@ CSV_COLUMNS = (
     *("entries", "fingerprint", "variant", "peer", "status", "seconds", "spread", "bytes_per_second"),
     *("moved_bytes_per_second", "flops_per_second", "flops", "effective_bytes", "moved_bytes", "working_set_bytes"),
     *("memory_level", "roof_share", "roof_note", "best_peer", "speedup", "setup_seconds", "payback_calls"),
-    *("plan", "message"),
+    *("plan", "message", "parameters", "parallel_speedup", "parallel_efficiency", "saturation_threads"),
+    "payback_iterations",
 )
+
+
+def parameters_text(case: Case) -> str:
+    return ", ".join(f"{name}={value}" for name, value in sorted(case.parameters.items()))
+
+
+def notes(case: Measured) -> Iterator[str]:
+    if case.plan:
+        yield case.plan
+    if case.parallel_speedup is not None:
+        efficiency = "" if case.parallel_efficiency is None else f", efficiency {case.parallel_efficiency:.0%}"
+        yield f"{case.parallel_speedup:.2f}× serial{efficiency}"
+    measures = [measure for measure in ("entries", "time") if f"imbalance_{measure}" in case.counters]
+    if measures:
+        yield "imbalance " + ", ".join(f"{case.counters[f'imbalance_{name}']:.2f} in {name}" for name in measures)
+    if case.saturation_threads is not None:
+        yield f"saturates at {counted(case.saturation_threads, 'thread')}"
+    if case.payback_iterations is not None:
+        yield f"pays off after {counted(case.payback_iterations, 'iteration')}"
+    if case.roof_note:
+        yield f"above the roof: {case.roof_note}"
 
 
 def cells(case: Case) -> list[str]:
     """One cell for each of HEADINGS."""
-    names = [case.kernel, full_label(case.input), case.variant]
+    variant = f"{case.variant} ({parameters_text(case)})" if case.parameters else case.variant
+    names = [case.kernel, full_label(case.input), variant]
     if not isinstance(case, Measured):
         return [*names, *[""] * len(FIGURES), f"{case.status}: {case.message}"]
-    notes = [case.plan, case.roof_note and f"above the roof: {case.roof_note}"]
     return [
         *names,
         duration_text(case.seconds),
@@ -38,7 +60,7 @@ def cells(case: Case) -> list[str]:
         "" if case.roof_share is None else f"{case.roof_share:.0%} {case.memory_level}",
         "" if case.speedup is None else f"{case.speedup:.2f}×",
         duration_text(case.setup_seconds) if case.input.matrix else "",
-        "; ".join(filter(None, notes)),
+        "; ".join(notes(case)),
     ]
 
 
@@ -79,15 +101,19 @@ def csv_cell(value: object) -> object:
 def comma_separated(runs: Sequence[Run]) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(CSV_COLUMNS)
+    counters = {name for run in runs for case in run.cases if isinstance(case, Measured) for name in case.counters}
+    columns = [*CSV_COLUMNS, *(f"counters.{name}" for name in sorted(counters))]
+    writer.writerow(map(csv_cell, columns))
     for run in runs:
         for case in run.cases:
             row = {"file": str(run.path), "host_threads": run.threads, **vars(run), **vars(case), **vars(case.input)}
+            row["parameters"] = parameters_text(case)
             if isinstance(case, Measured):
+                row |= {f"counters.{name}": value for name, value in case.counters.items()}
                 row["bytes_per_second"] = case.effective_bytes / case.seconds
                 row["moved_bytes_per_second"] = case.moved_bytes / case.seconds
                 row["flops_per_second"] = case.flops / case.seconds
-            writer.writerow(csv_cell(row.get(column)) for column in CSV_COLUMNS)
+            writer.writerow(csv_cell(row.get(column)) for column in columns)
     return out.getvalue()
 
 

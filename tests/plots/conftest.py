@@ -3,7 +3,8 @@ import json
 import pytest
 
 from sparsemark_report.cli import main
-from sparsemark_report.reading import read_runs
+from sparsemark_report.figures.style import house_style
+from sparsemark_report.reading import read_results, read_runs
 from synthetic import SCHEMA, result
 
 
@@ -23,6 +24,17 @@ def result_file(tmp_path):
 @pytest.fixture
 def run_of(result_file):
     return lambda *cases, **options: read_runs([result_file(*cases, **options)])[0]
+
+
+@pytest.fixture
+def result_of(result_file):
+    return lambda *cases, **options: read_results([result_file(*cases, **options)])[0]
+
+
+@pytest.fixture
+def styled():
+    with house_style():
+        yield
 
 
 @pytest.fixture

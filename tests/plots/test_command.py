@@ -33,6 +33,9 @@ BAD_FILES = {
     "no-field": (GOOD.replace('"moved_bytes"', '"other"'), "'moved_bytes' is missing"),
     "wrong-type": (GOOD.replace('"variant": "tuned"', '"variant": 3'), "'variant' is not text"),
     "nan": (GOOD.replace('"spread": 0.2', '"spread": NaN'), "'spread' is not a finite number"),
+    "text-counter": (json.dumps(result(timed("tuned", counters={"n": "2"}))), "'n' is not a finite number"),
+    "number-parameter": (json.dumps(result(timed("tuned", parameters={"n": 2}))), "'n' is not text"),
+    "empty-finding": (json.dumps(result(timed("tuned"), findings=[{}])), "'suite' is missing"),
     "no-time": (GOOD.replace('"real_time": 100.0', '"real_time": 0'), "'real_time' is 0"),
 }
 

@@ -4,29 +4,13 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
+from drawn import line, points, texts
 from sparsemark_report.figures import bandwidth, roofline, speedup
-from sparsemark_report.figures.style import COLOURS, house_style
+from sparsemark_report.figures.style import COLOURS
 from sparsemark_report.speedups import mean, speedups
 from synthetic import failed, timed
 
-
-@pytest.fixture(autouse=True)
-def styled():
-    with house_style():
-        yield
-
-
-def line(axes, label):
-    (found,) = [line for line in axes.lines if line.get_label() == label]
-    return found
-
-
-def points(axes, label):
-    return pytest.approx(list(line(axes, label).get_xydata().flat))
-
-
-def texts(artist):
-    return [text.get_text() for text in artist.findobj(Text)]
+pytestmark = pytest.mark.usefixtures("styled")
 
 
 def test_roofline_places_points_and_roofs(run_of):

@@ -3,8 +3,11 @@ import re
 from html import escape
 from xml.etree import ElementTree
 
-from sparsemark_report.page import prefixes
-from sparsemark_report.reading import read_runs
+import pytest
+
+from sparsemark_report.page import illustrated, prefixes
+from sparsemark_report.reading import read_results, read_runs
+from studies import linked_ceilings, mode, residency, schedule
 from synthetic import failed, skipped, timed
 
 AWKWARD = ["<b>$x_1$", "a|b", "=1+1", r"$\nosuch{$", "行列"]
@@ -53,3 +56,43 @@ def test_each_result_and_thread_count_has_its_own_roofs_and_files(result_file):
     runs = read_runs([path, path])
     assert [run.ceilings.roofs[-1].bytes_per_second for run in runs[:2]] == [10e9, 40e9]
     assert prefixes(runs) == ["my_cpu-1t-", "my_cpu-4t-", "my_cpu-2-1t-", "my_cpu-2-4t-"]
+    assert prefixes(read_results([path, path])) == ["my_cpu-", "my_cpu-2-"]
+
+
+@pytest.mark.parametrize(
+    ("cases", "expected"),
+    [
+        ([timed("tuned", threads=n) for n in (1, 2, 4)], [1, 2, 4]),
+        ([timed("tuned", threads=n) for n in range(1, 11)], [1, 10]),
+        (schedule(), [4]),
+        (residency(), []),
+    ],
+    ids=["short", "long", "schedule", "residency"],
+)
+def test_a_sweep_has_general_figures_at_few_thread_counts(cases, expected, result_of):
+    assert [run.threads for run in illustrated(result_of(*cases))] == expected
+
+
+def test_all_threads_draws_what_a_sweep_leaves_out(report, result_file, tmp_path):
+    path = result_file(mode("host", 100, threads=1), mode("host", 50))
+    report("html", path, "--out", tmp_path, "--all-threads")
+    assert len(list(tmp_path.glob("result-?t-roofline.png"))) == 2
+    report("html", path, "--out", tmp_path)
+    assert sorted(file.name for file in tmp_path.glob("*.png")) == ["breakdown.png", "residency-roofline.png"]
+
+
+def test_a_report_of_both_studies_opens_with_their_findings(report, result_file, tmp_path):
+    name = "<b>$x_1$"
+    findings = [{"suite": "schedule", "matrix": name, "text": "<i>merge</i> is best."}]
+    cases = [*schedule(name, threads=(1, 2)), *residency(name, link="host-copy")]
+    report("html", result_file(*cases, findings=findings, ceilings=linked_ceilings(gpu=False)), "--out", tmp_path)
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert f"schedule, {escape(name)}:</strong> &lt;i&gt;merge&lt;/i&gt; is best." in page.partition("<img")[0]
+    assert "pinned upload 50.0 GB/s (a copy between host buffers)" in page
+    assert page.count("<td>static</td>") == 2
+    studies = ["scaling", "imbalance", "breakdown", "team-grid", "residency-roofline"]
+    assert re.findall(r'href="([\w-]*)\.png"', page) == [*studies, "result-2t-roofline", "result-2t-bandwidth"]
+    for study in studies:
+        text = "".join(ElementTree.parse(tmp_path / f"{study}.svg").getroot().itertext())
+        assert name in text
+        assert ("the link is a copy between host buffers" in text) == (study not in ("scaling", "imbalance"))

@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from sparsemark_report.text import duration_text, three_digits
+from studies import mode, schedule
 from synthetic import failed, skipped, timed
 
 
@@ -44,6 +45,19 @@ def test_names_stay_text(name, in_markdown, in_csv, report, result_file):
     assert f"| spmv | {in_markdown} | tuned |" in report("table", path).out
     (row,) = csv.DictReader(report("table", path, "--format", "csv").out.splitlines())
     assert row["matrix"] == in_csv
+
+
+def test_parameters_and_the_studies_figures_are_in_both_tables(report, result_file):
+    path = result_file(*schedule(), mode("offload-all", 80, link_bytes=5, payback=7, team_size="128", buffers="pinned"))
+    markdown = report("table", path).out
+    assert r"| cg | a.mtx | offload-all (buffers=pinned, team\_size=128) | 80.0 µs |" in markdown
+    assert "| pays off after 7 iterations |" in markdown
+    assert "| 2.00× serial, efficiency 50%; imbalance 2.00 in entries, 2.50 in time; saturates at 2 threads" in markdown
+    lines = report("table", path, "--format", "csv").out.splitlines()
+    rows = {(row["variant"], row["host_threads"]): row for row in csv.DictReader(lines)}
+    columns = ("parameters", "payback_iterations", "counters.link_bytes", "counters.imbalance_time", "parallel_speedup")
+    assert [rows["offload-all", "2"][name] for name in columns] == ["buffers=pinned, team_size=128", "7", "5.0", "", ""]
+    assert [rows["static", "4"][name] for name in columns] == ["", "", "", "2.5", "2.0"]
 
 
 def test_rounding():

@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ..labels import elided
-from ..model import TUNED, Ceilings, Roof, Run
+from ..model import TUNED, Ceilings, Result, Roof, Run
 from ..text import printable, three_digits
 
 INK = "#222222"
@@ -39,6 +39,18 @@ COLOURS = {
     "hipsparse": "#332288",
     "hipsparse-csr-alg1": "#0072B2",
     "hipsparse-csr-alg2": "#56B4E9",
+    "static": "#332288",
+    "dynamic": "#E69F00",
+    "guided": "#44AA99",
+    "nnz-balanced": "#882255",
+    "merge": "#56B4E9",
+    "serial-unoptimised": "#C4A484",
+    "serial-scalar": "#8C564B",
+    "serial-vectorised": "#808000",
+    "host": "#0072B2",
+    "offload-all": "#CC79A7",
+    "offload-spmv": "#E69F00",
+    "resident": "#009E73",
 }
 SPARE_COLOURS = ("#AA4499", "#999933", "#117733", "#6699CC", "#663333", "#EE99AA", "#225555", "#997700", "#000000")
 KERNEL_MARKERS = {"spmv": "o", "dot": "^", "axpy": "v", "cg": "s", "cg-jacobi": "D"}
@@ -106,13 +118,14 @@ def key(label: str, **look: Any) -> Line2D:
     return Line2D([], [], **{"linestyle": "none", "markersize": 7, **look}, label=elided(printable(label)))
 
 
-def new_figure(title: str, run: Run, height: float) -> Figure:
+def new_figure(title: str, run: Run | Result, height: float, notes: Sequence[str] = ()) -> Figure:
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     heading = f"{title}: {elided(printable(run.title), 96)}"
     # A figure travels without its page, so it says itself what it lacks.
     heading += "" if run.complete else " (unfinished run)"
     heading += f" ({run.failures} failed, not shown)" if run.failures else ""
-    figure.suptitle(heading, x=0.008, ha="left", weight="bold", size=min(12, 1250 / len(heading)))
+    lines = [heading, *notes]
+    figure.suptitle("\n".join(lines), x=0.008, ha="left", weight="bold", size=min(12, 1250 / max(map(len, lines))))
     return figure
 
 
