@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 preset=${1:-openmp}
 packages=(g++ cmake ninja-build pkg-config ccache python3-venv libbenchmark-dev libcli11-dev libfmt-dev
-  nlohmann-json3-dev libhwloc-dev libarchive-dev libgtest-dev libtomlplusplus-dev)
+  nlohmann-json3-dev libhwloc-dev libarchive-dev libcurl4-openssl-dev libssl-dev libgtest-dev libtomlplusplus-dev)
 mkl_version=2025.3.1
 
 case $preset in
@@ -18,7 +18,7 @@ case $preset in
 esac
 
 needs="a C++17 compiler with OpenMP, CMake 3.25, Ninja, pkg-config, Python 3.10, Kokkos 3.4 or later, Google Benchmark,"
-needs+=" CLI11, toml++, fmt, nlohmann-json, hwloc, GoogleTest and, for compressed files, libarchive"
+needs+=" CLI11, toml++, fmt, nlohmann-json, hwloc, GoogleTest and, for compressed files and downloads, libarchive, libcurl and OpenSSL"
 if has apt-get; then
   install_packages "${packages[@]}"
 else

@@ -14,7 +14,7 @@
 namespace sparsemark::detail {
 namespace {
 
-constexpr const char* spec_help = "A Matrix Market file or a generator; see `sparsemark list matrices`";
+constexpr const char* spec_help = "A matrix file, a collection name such as HB/bcsstk14, or a generator";
 
 CLI::Validator one_of(const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); }
 
@@ -25,14 +25,21 @@ void add_run(CLI::App& command, RunOptions& options, std::string& study) {
   command.add_option("--config", study, "A TOML file of these options; the command line overrides it")
       ->type_name("STUDY");
   command.add_option("suites", settings.suites, "By default ceilings, spmv, vector and cg")->transform(one_of(names));
-  command.add_option("--matrix", settings.matrices, "A file, a generator or a set; may be repeated")
+  command
+      .add_option("--matrix", settings.matrices,
+                  "A file, a folder, a collection name or filter, a generator or a set; may be repeated")
       ->allow_extra_args(false)
       ->type_name("SPEC");
   command.add_option("--variant", settings.variant, "Only the variants whose names match")->type_name("REGEX");
-  command.add_option("--threads", settings.threads, "Host thread counts, such as 1,2,4; by default one a core")
+  command
+      .add_option("--threads", settings.threads,
+                  "Host thread counts, such as 1,2,4; by default one a core, or the suite's sweep")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::Range(1, 4096));
+  command
+      .add_option("--bind", settings.bind, "How to place threads on cores; by default OMP_PROC_BIND, or else spread")
+      ->transform(one_of({"close", "spread"}));
   command.add_option("--profile", settings.profile, "full: larger inputs, more repetitions, three processes")
       ->transform(one_of({"quick", "full"}))
       ->capture_default_str();
@@ -43,6 +50,7 @@ void add_run(CLI::App& command, RunOptions& options, std::string& study) {
       ->check(CLI::Range(1, 10000));
   command.add_option("--processes", settings.processes, "Fresh processes in which to repeat the run")
       ->check(CLI::Range(1, 1000));
+  command.add_option("--shard", settings.shard, "Only part K of N of the inputs, for a job array")->type_name("K/N");
   command.add_flag("!--no-ceilings", settings.ceilings, "Measure no roofs unless the ceilings suite is run");
   auto* out = command.add_option("--out", options.output.path, "The result file to write")->type_name("FILE");
   auto* resume = command.add_flag("--resume", options.output.resume, "Finish an interrupted run")->needs(out);
@@ -58,7 +66,9 @@ void add_solve(CLI::App& command, SolveOptions& options) {
     return value > 0 && std::isfinite(value) ? std::string() : text + " is not a positive number";
   };
   command.add_option("spec", options.spec, spec_help)->required();
-  command.add_option("--rhs", options.rhs, "b, as Matrix Market or a list of numbers; by default A times ones")
+  command
+      .add_option("--rhs", options.rhs,
+                  "b, as Matrix Market or a list of numbers, or `archive` for NAME_b.mtx; by default A times ones")
       ->type_name("FILE");
   command.add_option("--tol", options.cg.tolerance, "On |b - Ax| / |b|")->check(positive)->capture_default_str();
   command.add_option("--max-iterations", options.cg.max_iterations)
@@ -76,6 +86,36 @@ void add_inspect(CLI::App& command, InspectOptions& options) {
   command.add_option("spec", options.spec, spec_help)->required();
   command.add_flag("--json", options.json, "Print the description as JSON");
   command.footer("Example: sparsemark inspect banded:n=1000000,width=3");
+}
+
+void add_list(CLI::App& command, ListOptions& options) {
+  command.add_option("topic", options.topic)->required()->transform(one_of(list_topics()));
+  command.add_option("filter", options.filter,
+                     "For matrices: group=, name=, kind=, spd=yes|no, and min- or max-rows=, -cols=, -entries=");
+  command.footer("Example: sparsemark list matrices spd=yes min-entries=1e6");
+}
+
+void add_convert(CLI::App& command, ConvertOptions& options) {
+  command.add_option("spec", options.spec, spec_help)->required();
+  command.add_option("file", options.path, "The Matrix Market file to write")->required();
+  command.add_flag("--overwrite", options.overwrite, "Replace an existing file");
+  command.footer("Example: sparsemark convert west0479.rua west0479.mtx");
+}
+
+/// These set the environment, which is how they reach the workers.
+void add_collection_options(CLI::App& command) {
+  const auto setter = [](const char* name) {
+    return [=](const std::string& value) { setenv(name, value.c_str(), 1); };
+  };
+  command.add_flag_callback(
+      "--offline", [] { setenv("SPARSEMARK_OFFLINE", "1", 1); }, "Download nothing");
+  command
+      .add_option_function<std::string>("--matrix-cache", setter("SPARSEMARK_MATRIX_CACHE"), "Where downloads are kept")
+      ->type_name("DIR");
+  command
+      .add_option_function<std::string>("--collection-url", setter("SPARSEMARK_COLLECTION_URL"),
+                                        "A mirror of the collection")
+      ->type_name("URL");
 }
 
 void apply_study(CLI::App& command, const std::string& path) {
@@ -106,15 +146,19 @@ int parse_and_run(const std::vector<std::string>& arguments) {
   SolveOptions solve;
   InspectOptions inspect;
   std::string study;
-  std::string topic;
+  ListOptions list;
+  ConvertOptions convert;
+  std::vector<std::string> to_fetch;
   add_run(*app.add_subcommand("run", "Run benchmark suites"), run, study);
   add_solve(*app.add_subcommand("solve", "Solve Ax = b with the tuned CG"), solve);
   add_inspect(*app.add_subcommand("inspect", "Describe a matrix"), inspect);
-  app.add_subcommand("list", "List what this build offers")
-      ->footer("Example: sparsemark list variants")
-      ->add_option("topic", topic)
-      ->required()
-      ->transform(one_of(list_topics()));
+  add_list(*app.add_subcommand("list", "List what this build offers, or search the collection"), list);
+  add_convert(*app.add_subcommand("convert", "Write a matrix as Matrix Market"), convert);
+  app.add_subcommand("fetch", "Download matrices of the SuiteSparse collection")
+      ->footer("Example: sparsemark fetch set:reference")
+      ->add_option("spec", to_fetch, "Names, sets or filters")
+      ->required();
+  for (CLI::App* command : app.get_subcommands(nullptr)) add_collection_options(*command);
   app.add_subcommand(worker_command)->group("");
 
   try {
@@ -126,7 +170,9 @@ int parse_and_run(const std::vector<std::string>& arguments) {
   if (app.got_subcommand("run")) return run_command(run, arguments);
   if (app.got_subcommand("solve")) return solve_command(solve, arguments);
   if (app.got_subcommand("inspect")) return inspect_command(inspect);
-  if (app.got_subcommand("list")) return list_command(topic);
+  if (app.got_subcommand("list")) return list_command(list);
+  if (app.got_subcommand("fetch")) return fetch_command(to_fetch);
+  if (app.got_subcommand("convert")) return convert_command(convert);
   if (app.got_subcommand(worker_command)) return worker_command_main();
   std::fputs(app.help().c_str(), stderr);
   return 2;

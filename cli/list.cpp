@@ -1,10 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
 #include "cli/options.hpp"
 #include "harness/machine.hpp"
+#include "harness/results/text.hpp"
 #include "harness/run/threads.hpp"
+#include "matrices/collection.hpp"
+#include "matrices/errors.hpp"
 #include "matrices/spec.hpp"
 #include "suites/suites.hpp"
 #include "suites/variants.hpp"
@@ -36,7 +39,20 @@ void list_sets() {
   }
 }
 
-void list_matrices() {
+void list_matrices(const std::vector<std::string>& filter) {
+  const std::vector<IndexEntry> entries = list_collection(fmt::format("{}", fmt::join(filter, ",")));
+  constexpr const char* columns = "{:<44} {:>10} {:>10} {:>12}  {:<7} {}\n";
+  fmt::print(columns, "name", "rows", "cols", "entries", "values", "kind");
+  for (const IndexEntry& entry : entries) {
+    fmt::print(columns, entry.spec(), entry.rows, entry.cols, entry.entries,
+               entry.spd    ? "spd"
+               : entry.real ? "real"
+                            : "complex",
+               printable(entry.kind));
+  }
+}
+
+void list_generators() {
   for (const GeneratorHelp& generator : generator_help())
     fmt::print("{}\n  {}\n", generator.example, generator.summary);
 }
@@ -58,7 +74,7 @@ const std::map<std::string, void (*)()>& topics() {
   static const std::map<std::string, void (*)()> table{{"suites", list_suites},
                                                        {"variants", list_variants},
                                                        {"sets", list_sets},
-                                                       {"matrices", list_matrices},
+                                                       {"generators", list_generators},
                                                        {"devices", list_devices}};
   return table;
 }
@@ -66,13 +82,19 @@ const std::map<std::string, void (*)()>& topics() {
 }  // namespace
 
 std::vector<std::string> list_topics() {
-  std::vector<std::string> names;
+  std::vector<std::string> names{"matrices"};
   for (const auto& [name, list] : topics()) names.push_back(name);
   return names;
 }
 
-int list_command(const std::string& topic) {
-  topics().at(topic)();
+int list_command(const ListOptions& options) {
+  if (options.topic == "matrices") {
+    list_matrices(options.filter);
+  } else if (options.filter.empty()) {
+    topics().at(options.topic)();
+  } else {
+    throw InputError("only `list matrices` takes a filter");
+  }
   return 0;
 }
 

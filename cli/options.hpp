@@ -35,7 +35,22 @@ struct InspectOptions {
 
 int inspect_command(const InspectOptions& options);
 
+struct ListOptions {
+  std::string topic;
+  std::vector<std::string> filter;  ///< for `matrices`: options such as group=HB
+};
+
 std::vector<std::string> list_topics();
-int list_command(const std::string& topic);
+int list_command(const ListOptions& options);
+
+int fetch_command(const std::vector<std::string>& specs);
+
+struct ConvertOptions {
+  std::string spec;
+  std::string path;
+  bool overwrite = false;
+};
+
+int convert_command(const ConvertOptions& options);
 
 }  // namespace sparsemark::detail

@@ -21,7 +21,14 @@ void fill_in_defaults(Settings& settings) {
       if (suite.by_default) settings.suites.push_back(suite.name);
     }
   }
-  if (settings.threads.empty()) settings.threads = {default_threads()};
+  if (settings.threads.empty()) {
+    for (const Suite& suite : suites()) {
+      if (!settings.runs(suite.name)) continue;
+      const std::vector<int> counts =
+          suite.threads != nullptr ? suite.threads(default_threads()) : std::vector{default_threads()};
+      settings.threads.insert(settings.threads.end(), counts.begin(), counts.end());
+    }
+  }
   std::sort(settings.threads.begin(), settings.threads.end());
   settings.threads.erase(std::unique(settings.threads.begin(), settings.threads.end()), settings.threads.end());
   if (settings.repetitions == 0) settings.repetitions = settings.full() ? 7 : 5;
@@ -37,7 +44,7 @@ int run_command(RunOptions options, const std::vector<std::string>& arguments) {
   if (device::backend() == "serial" && settings.threads.back() > 1) {
     throw InputError("--threads: the serial backend has one thread; build the openmp preset for more");
   }
-  const Json result = supervise(settings, plan_run(settings), options.output, arguments);
+  const Json result = supervise(settings, {plan_run, conclude_run}, options.output, arguments);
   fmt::print("{}", result_table(result));
   std::fflush(stdout);
 

@@ -18,12 +18,16 @@ namespace sparsemark::detail {
 namespace {
 
 HostArray<double> right_hand_side(const SolveOptions& options, const HostMatrix& a) {
+  const bool bundled = options.rhs == "archive" && !std::filesystem::exists(options.rhs);
   if (options.rhs.empty()) {
     HostArray<double> ones(a.cols);
     std::fill(ones.begin(), ones.end(), 1);
     return host_product(a, ones);
   }
-  HostArray<double> b = read_vector(options.rhs);
+  const std::optional<HostArray<double>> found =
+      bundled ? bundled_right_hand_side(options.spec) : read_vector(options.rhs);
+  if (!found) throw InputError(options.spec + ": no right-hand side of one column comes with this matrix");
+  const HostArray<double>& b = *found;
   if (b.size() != static_cast<std::size_t>(a.rows)) {
     throw InputError(fmt::format("{}: has {} numbers, but the matrix has {} rows", options.rhs, b.size(), a.rows));
   }
@@ -79,7 +83,7 @@ Outcome solve(const SolveOptions& options, const HostMatrix& host, const HostArr
 int solve_command(const SolveOptions& options, const std::vector<std::string>& arguments) {
   if (!has_own_threads()) {
     unbind_self();
-    restart_with_threads(default_threads(), arguments);
+    restart_with_threads(default_threads(), "", arguments);
   }
   check_solution_path(options);
   const HostMatrix a = load_matrix(options.spec);

@@ -13,6 +13,7 @@ add_custom_target(sparsemark_build_info
 
 add_library(sparsemark_harness STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
+  device/matrix.cpp
   machine.cpp
   measure.cpp
   timing.cpp

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace sparsemark::detail {
@@ -22,6 +23,9 @@ struct Verdict {
   std::string problem;  ///< empty if the result is right
 };
 
+using Counters = std::vector<std::pair<std::string, double>>;
+using Parameters = std::vector<std::pair<std::string, std::string>>;
+
 /// A variant that is set up. `verify` checks the very object that `run` calls.
 struct Prepared {
   Work work;
@@ -32,6 +36,8 @@ struct Prepared {
   std::function<void()> reset{};
   /// How many operations one `run` performs. Times are given for one.
   std::int64_t operations = 1;
+  /// If set, called after the timing, for what the suite measures besides.
+  std::function<Counters()> counters{};
 };
 
 struct Case {
@@ -40,6 +46,8 @@ struct Case {
   bool peer = false;
   /// Timed as the set-up. Throws UnsupportedInput if the case does not apply.
   std::function<Prepared()> prepare;
+  /// What tells apart several cases of one variant.
+  Parameters parameters{};
 };
 
 struct MatrixFacts {
@@ -47,6 +55,7 @@ struct MatrixFacts {
   std::int64_t cols = 0;
   std::int64_t entries = 0;
   std::string fingerprint;
+  std::string sha256;  ///< of its archive, if it comes from the collection
   bool tiled = false;  ///< copies of a real pattern, not the real matrix
 };
 

@@ -72,6 +72,7 @@ Json unmeasured_group(const Group& group, const char* outcome, const std::string
                    {"peer", one.peer},
                    {"matrix", group.matrix}};
     if (group.matrix.empty()) record["size"] = group.size;
+    for (const auto& [name, value] : one.parameters) record["parameters"][name] = value;
     set_outcome(record, outcome, message);
     records.push_back(std::move(record));
   }
@@ -95,6 +96,7 @@ Json measure_group(const Group& group, const Settings& settings) {
                      {"entries", facts->entries},
                      {"fingerprint", facts->fingerprint},
                      {"tiled", facts->tiled}});
+      if (!facts->sha256.empty()) record["sha256"] = facts->sha256;
     }
     const auto mishap = mishap_in([&] { prepared[i] = prepare_and_verify(group, group.cases[i], record); });
     if (mishap) set_outcome(record, mishap->first, mishap->second);
@@ -106,6 +108,9 @@ Json measure_group(const Group& group, const Settings& settings) {
   const auto samples = time_in_turn(fit, timing);
   for (std::size_t i = 0, next = 0; i < prepared.size(); ++i) {
     if (!prepared[i]) continue;
+    if (prepared[i]->counters) {
+      for (const auto& [name, value] : prepared[i]->counters()) records[i]["counters"][name] = value;
+    }
     for (const Sample& sample : samples[next++]) {
       records[i]["samples"].push_back(
           {{"operations", sample.operations}, {"seconds", sample.seconds}, {"cpu_seconds", sample.cpu_seconds}});

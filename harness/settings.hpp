@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,17 @@ struct Settings {
   std::vector<std::string> matrices;  ///< SPECs; if there are none, each suite takes its own
   std::string variant;                ///< a regular expression
   std::vector<int> threads;
+  std::string bind;  ///< close or spread; if empty, what the environment says, or else spread
   std::string profile = "quick";
   std::string cache = "warm";
+  std::string shard;  ///< K/N, or empty for the whole
   int repetitions = 0;
   int processes = 0;
   bool ceilings = true;  ///< measure the roofs even if their suite is not named
 
+  int worker_threads = 0;  ///< the one of `threads` for which groups are being made
+
+  bool runs(const std::string& suite) const { return std::count(suites.begin(), suites.end(), suite) > 0; }
   bool full() const { return profile == "full"; }
   bool cold() const { return cache == "cold"; }
   /// A sample repeats its call until it has taken about this long.

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "harness/device/device.hpp"
+#include "harness/device/matrix.hpp"
 #include "kernels/cg/solve.hpp"
 
 namespace sparsemark::detail {

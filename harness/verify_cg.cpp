@@ -37,7 +37,8 @@ double root(long double square) { return static_cast<double>(std::sqrt(std::abs(
 KnownSystem::KnownSystem(const HostMatrix& matrix)
     : a(matrix), solution(random_vector(matrix.rows, 1)), b(host_product(matrix, solution)) {}
 
-CgReference::CgReference(const KnownSystem& system, Preconditioner preconditioner, std::int64_t most_iterations)
+CgReference::CgReference(const KnownSystem& system, Preconditioner preconditioner, std::int64_t most_iterations,
+                         double tolerance)
     : system_(system) {
   const std::int64_t n = system.a.rows;
   const HostArray<double> scale =
@@ -47,6 +48,7 @@ CgReference::CgReference(const KnownSystem& system, Preconditioner preconditione
   HostArray<double> p = each(n, [&](std::int64_t i) { return scale[i] * r[i]; });
   long double rz = exact_dot(r, p);
   const long double converged = 1e-20L * exact_dot(r, r);
+  const long double enough = tolerance * tolerance * exact_dot(r, r);
   errors_.push_back(root(exact_dot(error, r)));
 
   while (iterations() < most_iterations) {
@@ -64,7 +66,7 @@ CgReference::CgReference(const KnownSystem& system, Preconditioner preconditione
       next_rz += static_cast<long double>(r[i]) * r[i] * scale[i];
     }
     if (rr > converged || iterations() == 0) errors_.push_back(root(exact_dot(error, r)));
-    if (rr <= converged) break;
+    if (rr <= converged || rr <= enough) break;
     const auto beta = static_cast<double>(next_rz / rz);
     rz = next_rz;
 #pragma omp parallel for

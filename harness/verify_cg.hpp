@@ -20,8 +20,10 @@ struct KnownSystem {
 class CgReference {
  public:
   /// Stops before the residual falls below 1e-10, since iterations on rounding noise are not typical work.
+  /// With a `tolerance` above that, it stops once the residual is below it.
   /// Throws UnsupportedInput if the matrix turns out not to be positive definite.
-  CgReference(const KnownSystem& system, Preconditioner preconditioner, std::int64_t most_iterations);
+  CgReference(const KnownSystem& system, Preconditioner preconditioner, std::int64_t most_iterations,
+              double tolerance = 0);
 
   /// At least 1.
   std::int64_t iterations() const { return static_cast<std::int64_t>(errors_.size()) - 1; }

@@ -3,6 +3,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <limits>
+#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -37,10 +38,14 @@ namespace detail {
 template <class Space, class T>
 using Array = Kokkos::View<T*, typename Space::memory_space>;
 
-/// Left uninitialised, so that the kernel that fills it is the first to touch it.
+/// Left uninitialised, so that the kernel that fills it is the first to touch it. Throws std::bad_alloc.
 template <class Space, class T>
 Array<Space, T> allocate(const std::string& label, std::int64_t count) {
-  return Array<Space, T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sparsemark::" + label), count);
+  try {
+    return Array<Space, T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sparsemark::" + label), count);
+  } catch (const std::runtime_error&) {
+    throw std::bad_alloc();
+  }
 }
 
 template <class Space, class T>

@@ -34,7 +34,7 @@ struct Cusparse {
 
   static Matrix csr(const device::Matrix& a) {
     cusparseSpMatDescr_t matrix = nullptr;
-    check(cusparseCreateCsr(&matrix, a.rows, a.cols, a.entries, a.offsets.get(), a.columns.get(), a.values.get(),
+    check(cusparseCreateCsr(&matrix, a.rows, a.cols, a.entries, a.narrow_offsets(), a.columns.get(), a.values.get(),
                             CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
     return {matrix, cusparseDestroySpMat};
   }

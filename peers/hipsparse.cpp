@@ -33,7 +33,7 @@ struct Hipsparse {
 
   static Matrix csr(const device::Matrix& a) {
     hipsparseSpMatDescr_t matrix = nullptr;
-    check(hipsparseCreateCsr(&matrix, a.rows, a.cols, a.entries, a.offsets.get(), a.columns.get(), a.values.get(),
+    check(hipsparseCreateCsr(&matrix, a.rows, a.cols, a.entries, a.narrow_offsets(), a.columns.get(), a.values.get(),
                              HIPSPARSE_INDEX_32I, HIPSPARSE_INDEX_32I, HIPSPARSE_INDEX_BASE_ZERO, HIP_R_64F));
     return {matrix, hipsparseDestroySpMat};
   }

@@ -21,7 +21,7 @@ using Crs = KokkosSparse::CrsMatrix<double, int, Device, void, int>;
 Kokkos::View<int*, Kokkos::LayoutLeft, Device> row_blocks(const device::Matrix& a) {
   constexpr std::int64_t cost_per_row = 4;
   const int threads = Space().concurrency();
-  const auto cost_before = [&](std::int64_t row) { return a.offsets.get()[row] + cost_per_row * row; };
+  const auto cost_before = [&](std::int64_t row) { return a.narrow_offsets()[row] + cost_per_row * row; };
   Kokkos::View<int*, Kokkos::LayoutLeft, Device> blocks("sparsemark::row_blocks", threads + 1);
   std::int64_t row = 0;
   for (int t = 0; t <= threads; ++t) {
@@ -33,7 +33,7 @@ Kokkos::View<int*, Kokkos::LayoutLeft, Device> row_blocks(const device::Matrix& 
 
 Crs crs_of(const device::Matrix& a) {
   Crs crs("sparsemark::peer", a.rows, a.cols, a.entries, Crs::values_type(a.values.get(), a.entries),
-          Crs::row_map_type(a.offsets.get(), a.rows + 1), Crs::index_type(a.columns.get(), a.entries));
+          Crs::row_map_type(a.narrow_offsets(), a.rows + 1), Crs::index_type(a.columns.get(), a.entries));
   if (!device::is_gpu()) crs.graph.row_block_offsets = row_blocks(a);
   return crs;
 }

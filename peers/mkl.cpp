@@ -17,8 +17,8 @@ class MklSpmv : public SpmvOperator {
   explicit MklSpmv(const device::Matrix& a) : bytes_(a.product_bytes()) {
     if (a.entries == 0) throw UnsupportedInput("MKL takes no matrix without entries");
     sparse_matrix_t handle = nullptr;
-    check(mkl_sparse_d_create_csr(&handle, SPARSE_INDEX_BASE_ZERO, a.rows, a.cols, a.offsets.get(), a.offsets.get() + 1,
-                                  a.columns.get(), a.values.get()));
+    check(mkl_sparse_d_create_csr(&handle, SPARSE_INDEX_BASE_ZERO, a.rows, a.cols, a.narrow_offsets(),
+                                  a.narrow_offsets() + 1, a.columns.get(), a.values.get()));
     handle_.reset(handle);
     constexpr int expected_calls = 1000000;
     check(mkl_sparse_set_mv_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));

@@ -8,7 +8,7 @@
 namespace sparsemark::detail {
 
 SlicedEll::SlicedEll(const device::Matrix& a) : slices((a.rows + height - 1) / height) {
-  const auto row_offsets = device::download_array(a.offsets.get(), a.rows + 1);
+  const auto row_offsets = device::download_array(a.narrow_offsets(), a.rows + 1);
   const auto length = [&](std::int64_t row) { return row < a.rows ? row_offsets[row + 1] - row_offsets[row] : 0; };
   const std::int64_t limit = std::min<std::int64_t>(3 * a.entries + 65536, std::numeric_limits<std::int32_t>::max());
   HostArray<std::int32_t> begin(slices + 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/device/device.hpp"
+#include "harness/device/matrix.hpp"
 
 namespace sparsemark::detail {
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "matrices/collection.hpp"
 #include "matrices/describe.hpp"
 
 namespace sparsemark::detail {
@@ -19,7 +20,7 @@ std::vector<std::string> matrices_of(const Settings& settings, const std::vector
 }
 
 MatrixFacts facts_of(const std::string& spec, const HostMatrix& matrix) {
-  return {matrix.rows, matrix.cols, matrix.entries(), fingerprint(matrix), is_tiled(spec)};
+  return {matrix.rows, matrix.cols, matrix.entries(), fingerprint(matrix), collection_sha256(spec), is_tiled(spec)};
 }
 
 }  // namespace sparsemark::detail

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
 #include "harness/case.hpp"
+
 #include "harness/settings.hpp"
 
 namespace sparsemark::detail {
@@ -13,6 +15,10 @@ struct Suite {
   std::string summary;
   std::vector<Group> (*groups)(const Settings&);
   bool by_default = false;
+  /// If set, the thread counts to sweep on so many cores unless the user names some.
+  std::vector<int> (*threads)(int cores) = nullptr;
+  /// If set, adds its findings to a result.
+  void (*conclude)(nlohmann::ordered_json& result) = nullptr;
 };
 
 const std::vector<Suite>& suites();
@@ -20,9 +26,19 @@ const std::vector<Suite>& suites();
 /// The groups of a run, in the order in which they are measured. Throws InputError if the settings select nothing.
 std::vector<Group> plan_run(const Settings& settings);
 
+void conclude_run(nlohmann::ordered_json& result);
+
 std::vector<Group> ceilings_groups(const Settings& settings);
 std::vector<Group> spmv_groups(const Settings& settings);
 std::vector<Group> vector_groups(const Settings& settings);
 std::vector<Group> cg_groups(const Settings& settings);
+
+std::vector<Group> schedule_groups(const Settings& settings);
+std::vector<int> schedule_threads(int cores);
+void conclude_schedule(nlohmann::ordered_json& result);
+
+std::vector<Group> residency_groups(const Settings& settings);
+std::vector<int> residency_threads(int cores);
+void conclude_residency(nlohmann::ordered_json& result);
 
 }  // namespace sparsemark::detail

@@ -15,7 +15,10 @@ std::vector<SpmvVariant> own_spmv_variants();
 VectorVariant own_vector_variant();
 std::vector<CgVariant> own_cg_variants();
 
-/// The tuned solver.
+/// The kernel that `tuned` would pick on a device that runs so many threads at once, and why. Needs no device.
+std::pair<std::string, std::string> tuned_choice(const HostMatrix& a, std::int64_t threads);
+
+std::unique_ptr<SpmvOperator> make_tuned_spmv(const device::Matrix& a);
 std::unique_ptr<CgSolver> make_tuned_cg(const device::Matrix& a, Preconditioner preconditioner);
 
 /// Jacobi for the libraries, most of which have no fast call for it: the diagonal, and z = x ∘ y.

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <limits>
 
 #include "kernels/launch/elements.hpp"
 #include "kernels/portability/runtime.hpp"
 #include "kernels/portability/spaces.hpp"
-#include "matrices/errors.hpp"
 
 namespace sparsemark::detail::device {
 namespace {
@@ -33,17 +31,15 @@ std::shared_ptr<void> allocate_in(std::size_t bytes) {
 
 }  // namespace
 
-/// Writes each row from the thread that an even split gives it to.
-void touch_rows(const std::int64_t* offsets, const Matrix& a) {
-  std::int32_t* const own_offsets = a.offsets.get();
-  std::int32_t* const columns = a.columns.get();
-  double* const values = a.values.get();
-  for_each(
-      Space(), "sparsemark::first_touch", even_split(Space(), a.rows), KOKKOS_LAMBDA(std::int64_t row) {
-        own_offsets[row] = 0;
-        for (auto j = offsets[row]; j < offsets[row + 1]; ++j) values[j] = columns[j] = 0;
-      });
-}
+template <class Side>
+struct Fill {
+  using At = Elements<Side, double>;
+
+  double* values;
+  double value;
+
+  KOKKOS_FUNCTION void operator()(const At& at) const { at.store(values, At::Values::broadcast(value)); }
+};
 
 std::string backend() {
   std::string name = Space::name();
@@ -74,6 +70,7 @@ void fence() { Space().fence(); }
 void* stream() { return native_stream(Space()); }
 
 std::shared_ptr<void> allocate(std::size_t bytes, Memory memory) {
+  if (memory == Memory::host) return allocate_in<Kokkos::HostSpace>(bytes);
   return memory == Memory::device ? allocate_in<Space::memory_space>(bytes) : allocate_in<PinnedSpace<Space>>(bytes);
 }
 
@@ -89,13 +86,19 @@ Vector::Vector(std::int64_t size, double value) : memory_(allocate(size * sizeof
 
 Vector::Vector(const HostArray<double>& values) : Vector(static_cast<std::int64_t>(values.size())) { upload(values); }
 
-void Vector::fill(double value) const {
-  using At = Elements<Space, double>;
-  double* const values = data();
-  for_elements<double>(
-      Space(), "sparsemark::fill", size_,
-      KOKKOS_LAMBDA(const At& at) { at.store(values, At::Values::broadcast(value)); });
+void fill(double* values, std::int64_t count, double value, Memory memory) {
+  if (memory == Memory::device)
+    return for_elements<double>(Space(), "sparsemark::fill", count, Fill<Space>{values, value});
+  for_elements<double>(HostSpace(), "sparsemark::fill", count, Fill<HostSpace>{values, value});
 }
+
+std::shared_ptr<double> zeroed_array(std::int64_t count, Memory memory) {
+  auto array = allocate_array<double>(count, memory);
+  fill(array.get(), count, 0, memory);
+  return array;
+}
+
+void Vector::fill(double value) const { device::fill(data(), size_, value); }
 
 void Vector::upload(const HostArray<double>& values) const {
   require_length("the host vector", values.size(), size_);
@@ -103,21 +106,5 @@ void Vector::upload(const HostArray<double>& values) const {
 }
 
 HostArray<double> Vector::download() const { return download_array(data(), size_); }
-
-Matrix::Matrix(const HostMatrix& host) : rows(host.rows), cols(host.cols), entries(host.entries()) {
-  if (entries > std::numeric_limits<std::int32_t>::max()) {
-    throw UnsupportedInput("the benchmarks take at most 2147483647 entries, not " + std::to_string(entries));
-  }
-  offsets = allocate_array<std::int32_t>(rows + 1);
-  columns = allocate_array<std::int32_t>(entries);
-  values = allocate_array<double>(entries);
-  if (!is_gpu()) touch_rows(host.offsets.data(), *this);
-
-  HostArray<std::int32_t> narrow(rows + 1);
-  std::copy(host.offsets.begin(), host.offsets.end(), narrow.begin());
-  copy_to_device(offsets.get(), narrow.data(), narrow.size() * sizeof(std::int32_t));
-  copy_to_device(columns.get(), host.columns.data(), entries * sizeof(std::int32_t));
-  copy_to_device(values.get(), host.values.data(), entries * sizeof(double));
-}
 
 }  // namespace sparsemark::detail::device

@@ -38,10 +38,14 @@ void fence();
 /// The cudaStream_t or hipStream_t on which kernels are queued.
 void* stream();
 
-enum class Memory { device, pinned_host };
+enum class Memory { device, host, pinned_host };
 
 /// Uninitialised and untouched. Throws std::bad_alloc.
 std::shared_ptr<void> allocate(std::size_t bytes, Memory memory = Memory::device);
+
+/// Each page is first touched by the thread that the vector kernels give it to.
+void fill(double* values, std::int64_t count, double value, Memory memory = Memory::device);
+std::shared_ptr<double> zeroed_array(std::int64_t count, Memory memory);
 
 // Both wait for the copy.
 void copy_to_device(void* to, const void* from, std::size_t bytes);
@@ -66,25 +70,9 @@ class Vector {
   std::int64_t size_ = 0;
 };
 
-/// A matrix's CSR arrays on the device, first touched by an even split of the rows. Copies share them.
-struct Matrix {
-  /// Throws UnsupportedInput if the entries do not fit 32-bit offsets.
-  explicit Matrix(const HostMatrix& host);
-
-  std::int64_t rows;
-  std::int64_t cols;
-  std::int64_t entries;
-  std::shared_ptr<std::int32_t> offsets;
-  std::shared_ptr<std::int32_t> columns;
-  std::shared_ptr<double> values;
-
-  /// These arrays, x and y, once each.
-  double product_bytes() const { return 12.0 * entries + 4.0 * (rows + 1) + 8.0 * (cols + rows); }
-};
-
 template <class T>
-std::shared_ptr<T> allocate_array(std::int64_t count) {
-  return std::static_pointer_cast<T>(allocate(count * sizeof(T)));
+std::shared_ptr<T> allocate_array(std::int64_t count, Memory memory = Memory::device) {
+  return std::static_pointer_cast<T>(allocate(count * sizeof(T), memory));
 }
 
 template <class T>

@@ -1,17 +1,25 @@
 #pragma once
 // For the few files that include Kokkos: the way from device.hpp's arrays to Views.
 
-#include "harness/device/device.hpp"
+#include "harness/device/matrix.hpp"
+#include "kernels/portability/traits.hpp"
 #include "kernels/views.hpp"
 
 namespace sparsemark::detail::device {
 
 using Space = Kokkos::SPARSEMARK_SPACE;
 using Csr = CsrMatrix<Space, double>;
+using WideCsr = CsrMatrix<Space, double, std::int64_t>;
 
-inline Csr views_of(const Matrix& a) {
-  return {a.rows, a.cols, decltype(Csr::offsets)(a.offsets.get(), a.rows + 1),
-          decltype(Csr::columns)(a.columns.get(), a.entries), decltype(Csr::values)(a.values.get(), a.entries)};
+/// Where a GPU build does its host work. A CPU build has only one side.
+using HostSpace = std::conditional_t<on_gpu<Space>, Kokkos::DefaultHostExecutionSpace, Space>;
+
+template <class Views = Csr>
+Views views_of(const Matrix& a) {
+  using Offset = typename Views::Offset;
+  const void* offsets = sizeof(Offset) == 4 ? a.narrow_offsets() : a.offsets.get();
+  return {a.rows, a.cols, decltype(Views::offsets)(static_cast<const Offset*>(offsets), a.rows + 1),
+          decltype(Views::columns)(a.columns.get(), a.entries), decltype(Views::values)(a.values.get(), a.entries)};
 }
 
 }  // namespace sparsemark::detail::device

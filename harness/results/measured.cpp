@@ -17,6 +17,23 @@ std::string path_of(const Measured& one, const std::string& variant) {
   return fmt::format("{}/{}{}/{}/host_threads:{}", one.text("suite"), kernel, variant, input, one.threads());
 }
 
+std::string variant_with_parameters(const Json& row) {
+  std::string text = row.at("variant");
+  const Json parameters = row.value("parameters", Json::object());
+  for (const auto& [name, value] : parameters.items()) text += "/" + name + ":" + value.get<std::string>();
+  return text;
+}
+
+/// The mean, so that parts still add up to their whole.
+void average_counters(Measured& joined, const Measured& next) {
+  ++joined.processes;
+  if (!next.record.contains("counters")) return;
+  for (const auto& [name, value] : next.record["counters"].items()) {
+    Json& mean = joined.record["counters"][name];
+    mean = mean.get<double>() + (value.get<double>() - mean.get<double>()) / joined.processes;
+  }
+}
+
 }  // namespace
 
 double Measured::quantile(double share, const char* field) const {
@@ -28,7 +45,7 @@ double Measured::quantile(double share, const char* field) const {
   return below + (values[static_cast<std::size_t>(std::ceil(place))] - below) * (place - std::floor(place));
 }
 
-std::string Measured::name() const { return path_of(*this, text("variant")); }
+std::string Measured::name() const { return path_of(*this, variant_with_parameters(record)); }
 std::string Measured::contest() const { return path_of(*this, ""); }
 
 std::vector<Measured> join_processes(const std::vector<Json>& entries) {
@@ -37,7 +54,7 @@ std::vector<Measured> join_processes(const std::vector<Json>& entries) {
   for (const Json& entry : entries) {
     if (!entry.contains("records")) continue;
     for (const Json& record : entry["records"]) {
-      Measured next{record, {}};
+      Measured next{record, 1, {}};
       next.record.erase("samples");
       next.record["host_threads"] = entry.at("host_threads");
       const auto [place, is_new] = places.emplace(next.name(), cases.size());
@@ -50,6 +67,7 @@ std::vector<Measured> join_processes(const std::vector<Json>& entries) {
         joined = next;
         continue;
       }
+      if (!is_new) average_counters(joined, next);
       joined.record["error"] = std::max(joined.number("error"), next.number("error"));
       joined.record["setup_seconds"] = std::min(joined.number("setup_seconds"), next.number("setup_seconds"));
       for (Json sample : record.at("samples")) {

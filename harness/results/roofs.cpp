@@ -34,6 +34,8 @@ Json derive_ceilings(const std::vector<Measured>& cases, int threads, const Json
     const double rate = one.number("moved_bytes") / fastest;
     if (kernel == "flops") {
       ceilings["flops_per_second"] = one.number("flops") / fastest;
+    } else if (kernel == "host-bandwidth") {
+      ceilings["host_bytes_per_second"] = rate;
     } else if (kernel == "launch") {
       ceilings["launch_seconds"][one.text("variant")] = fastest;
     } else if (kernel == "upload" || kernel == "download") {

@@ -39,15 +39,22 @@ std::string heading(const Json& row, bool name_threads) {
   if (row.contains("entries")) {
     input += fmt::format(" ({}{} entries)", row.value("tiled", false) ? "tiled, " : "", count_text(row["entries"]));
   }
-  return fmt::format("{}: {}{}", text(row, "kernel"), input, name_threads ? ", " + threads_text(row) : "");
+  const std::string suite = text(row, "kernel").rfind(text(row, "suite"), 0) == 0 ? "" : text(row, "suite") + " ";
+  return fmt::format("{}{}: {}{}", suite, text(row, "kernel"), input, name_threads ? ", " + threads_text(row) : "");
 }
 
-constexpr const char* columns = "  {:<18} {:>8} {:>6} {:>7} {:>8} {:>12} {:>8} {:>9}\n";
+std::string label(const Json& row) {
+  std::string words = text(row, "variant");
+  for (const Json& value : row.value("parameters", Json::object())) words += " " + printable(value);
+  return words;
+}
 
-std::string case_line(const Json& row, std::set<std::string>& notes) {
-  const std::string variant = text(row, "variant");
-  if (row.contains("skip_message")) return fmt::format("  {:<18} skipped: {}\n", variant, text(row, "skip_message"));
-  if (row.contains("error_message")) return fmt::format("  {:<18} FAILED: {}\n", variant, text(row, "error_message"));
+constexpr const char* columns = "  {} {:>8} {:>6} {:>7} {:>8} {:>12} {:>8} {:>9}\n";
+
+std::string case_line(const Json& row, std::size_t width, std::set<std::string>& notes) {
+  const std::string variant = fmt::format("{:<{}}", label(row), width);
+  if (row.contains("skip_message")) return fmt::format("  {} skipped: {}\n", variant, text(row, "skip_message"));
+  if (row.contains("error_message")) return fmt::format("  {} FAILED: {}\n", variant, text(row, "error_message"));
 
   std::string roof = "-";
   if (row.contains("roof_share")) {
@@ -116,18 +123,26 @@ std::string result_table(const Json& result) {
 
   const std::vector<Block> blocks = blocks_of(result, name_threads);
   if (blocks.empty()) return table;
-  table +=
-      "\n" + fmt::format(columns, "variant", "time", "spread", "GB/s", "GFLOP/s", "of roof  ", "vs peer", "set-up");
+  std::size_t width = 18;
+  for (const auto& [title, rows] : blocks) {
+    for (const Json* row : rows) width = std::max(width, label(*row).size());
+  }
+  table += "\n" + fmt::format(columns, fmt::format("{:<{}}", "variant", width), "time", "spread", "GB/s", "GFLOP/s",
+                              "of roof  ", "vs peer", "set-up");
   std::set<std::string> notes;
   for (const auto& [title, rows] : blocks) {
     table += title + "\n";
-    for (const Json* row : rows) table += case_line(*row, notes);
+    for (const Json* row : rows) table += case_line(*row, width, notes);
   }
   table +=
       "\nTimes are medians, for CG of one iteration. GB/s counts the same CSR bytes for every variant, and the share\n"
       "of the roof counts the bytes of the variant's own layout. \"vs peer\" is the speed-up over the best peer.\n";
   for (const std::string& note : notes) table += "* Above the roof: " + note + ".\n";
-  return table + summary(blocks, name_threads);
+  table += summary(blocks, name_threads);
+  for (const Json& finding : context.value("findings", Json::array())) {
+    table += fmt::format("\n{}: {}\n  {}\n", text(finding, "suite"), text(finding, "matrix"), text(finding, "text"));
+  }
+  return table;
 }
 
 }  // namespace sparsemark::detail

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "harness/results/context.hpp"
@@ -19,6 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
+using GroupsByThreads = std::map<int, std::vector<Group>>;
+
 struct Task {
   int process;
   int threads;
@@ -27,7 +30,7 @@ struct Task {
   Json key() const { return {process, threads, group}; }
 };
 
-std::vector<Task> tasks_left(const Settings& settings, std::size_t groups, const Journal& journal) {
+std::vector<Task> tasks_left(const Settings& settings, const GroupsByThreads& groups, const Journal& journal) {
   std::set<Json> finished;
   for (const Json& entry : journal.entries()) {
     if (entry.contains("task")) finished.insert(entry["task"]);
@@ -35,7 +38,7 @@ std::vector<Task> tasks_left(const Settings& settings, std::size_t groups, const
   std::vector<Task> tasks;
   for (int process = 0; process < settings.processes; ++process) {
     for (const int threads : settings.threads) {
-      for (std::size_t group = 0; group < groups; ++group) {
+      for (std::size_t group = 0; group < groups.at(threads).size(); ++group) {
         const Task task{process, threads, group};
         if (finished.count(task.key()) == 0) tasks.push_back(task);
       }
@@ -59,33 +62,41 @@ void require_same(const Json& earlier, const Json& now, std::initializer_list<co
 
 void require_same_run(const Json& earlier, const Json& now, const std::string& path) {
   require_same(earlier, now,
-               {"sparsemark_format", "commit", "backend", "compiler", "flags", "kokkos", "cpu", "num_cpus", "settings"},
+               {"sparsemark_format", "commit", "backend", "compiler", "flags", "kokkos", "cpu", "num_cpus", "settings",
+                "inputs_hash"},
                path);
+}
+
+Json concluded(const Plan& plan, const Journal& journal, bool complete) {
+  Json result = make_result(journal.entries(), complete);
+  plan.conclude(result);
+  return result;
 }
 
 /// Writes the result file as groups finish, but spends no more than a twentieth of the run on it.
 class Saver {
  public:
-  explicit Saver(std::string path) : path_(std::move(path)) {}
+  Saver(std::string path, const Plan& plan) : path_(std::move(path)), plan_(plan) {}
 
   void save_if_due(const Journal& journal) {
     const auto start = Clock::now();
     if (path_.empty() || start < due_) return;
-    write_result(path_, make_result(journal.entries(), false));
+    write_result(path_, concluded(plan_, journal, false));
     due_ = start + 20 * (Clock::now() - start);
   }
 
  private:
   std::string path_;
+  const Plan& plan_;
   Clock::time_point due_;
 };
 
-void run_tasks(const Settings& settings, const std::vector<Group>& groups, const std::string& path, Journal& journal) {
-  const std::vector<Task> tasks = tasks_left(settings, groups.size(), journal);
+void run_tasks(const Settings& settings, const GroupsByThreads& groups, Saver saver, const std::string& path,
+               Journal& journal) {
+  const std::vector<Task> tasks = tasks_left(settings, groups, journal);
   double total_weight = 0;
-  for (const Task& task : tasks) total_weight += weight(groups[task.group]);
+  for (const Task& task : tasks) total_weight += weight(groups.at(task.threads)[task.group]);
   Progress progress(tasks.size(), total_weight);
-  Saver saver(path);
 
   std::optional<Worker> worker;
   const Task* last = nullptr;
@@ -99,8 +110,9 @@ void run_tasks(const Settings& settings, const std::vector<Group>& groups, const
       journal.append({{"worker", worker->description()}, {"host_threads", task.threads}});
     }
     last = &task;
-    const Group& group = groups[task.group];
-    progress.begin_step(group.suite + " " + group.input(), weight(group));
+    const Group& group = groups.at(task.threads)[task.group];
+    const std::string threads = settings.threads.size() > 1 ? fmt::format(", {} threads", task.threads) : "";
+    progress.begin_step(group.suite + " " + group.input() + threads, weight(group));
     journal.append({{"task", task.key()},
                     {"process", task.process},
                     {"host_threads", task.threads},
@@ -111,12 +123,22 @@ void run_tasks(const Settings& settings, const std::vector<Group>& groups, const
 
 }  // namespace
 
-Json supervise(const Settings& settings, const std::vector<Group>& groups, const Output& output,
+Json supervise(const Settings& settings, const Plan& plan, const Output& output,
                const std::vector<std::string>& command) {
-  const Json context = make_context(to_json(settings), command);
+  GroupsByThreads groups;
+  Json inputs = Json::array();
+  for (const int threads : settings.threads) {
+    Settings own = settings;
+    own.worker_threads = threads;
+    groups[threads] = plan.groups(own);
+    for (const Group& group : groups[threads]) inputs.push_back(group.input());
+  }
+  Json context = make_context(to_json(settings), command);
+  // The journal knows groups by number, so a resumed run must find the same ones, also in a folder or a filter.
+  context["inputs_hash"] = fmt::format("{:016x}", std::hash<std::string>()(to_text(inputs)));
   const std::string& path = output.path;
   const std::string journal_path = path.empty() ? "" : path + ".journal";
-  const bool interrupted = !path.empty() && fs::exists(journal_path);
+  const bool interrupted = !path.empty() && fs::exists(journal_path) && !fs::is_empty(journal_path);
   const bool exists = !path.empty() && fs::exists(path);
 
   if (exists && !fs::is_regular_file(path)) throw InputError(path + ": --out must name a regular file");
@@ -136,13 +158,13 @@ Json supervise(const Settings& settings, const std::vector<Group>& groups, const
       output.resume && interrupted ? Journal::reopen(journal_path) : Journal::start(journal_path, context);
   require_same_run(journal.context(), context, path);
   try {
-    run_tasks(settings, groups, path, journal);
+    run_tasks(settings, groups, Saver(path, plan), path, journal);
   } catch (const std::exception&) {
     if (journal.entries().size() == 1 && !path.empty()) fs::remove(journal_path);  // It holds nothing to resume.
     throw;
   }
 
-  Json result = make_result(journal.entries(), true);
+  Json result = concluded(plan, journal, true);
   if (!path.empty()) {
     write_result(path, result);
     fs::remove(journal_path);

@@ -27,8 +27,10 @@ void for_each_field(SettingsType& settings, const Field& field) {
   field("matrices", settings.matrices);
   field("variant", settings.variant);
   field("threads", settings.threads);
+  field("bind", settings.bind);
   field("profile", settings.profile);
   field("cache", settings.cache);
+  field("shard", settings.shard);
   field("repetitions", settings.repetitions);
   field("processes", settings.processes);
   field("ceilings", settings.ceilings);
@@ -74,11 +76,13 @@ Worker::Worker(const Settings& settings, int threads) {
     dup2(ends[1], Channel::worker_descriptor);
     fcntl(Channel::worker_descriptor, F_SETFD, 0);
     dup2(STDERR_FILENO, STDOUT_FILENO);  // What a library prints must not end up among the results.
-    restart_with_threads(threads, {"sparsemark", worker_command});
+    restart_with_threads(threads, settings.bind, {"sparsemark", worker_command});
   }
   close(ends[1]);
   channel_ = std::make_unique<Channel>(ends[0]);
-  channel_->send(to_json(settings));
+  Json request = to_json(settings);
+  request["worker_threads"] = threads;
+  channel_->send(request);
   const std::optional<Json> reply = channel_->receive();
   if (!reply) throw device::Unavailable("a worker " + finish() + " while starting");
   if (reply->is_string()) {
@@ -93,8 +97,9 @@ Worker::~Worker() {
 }
 
 Json Worker::measure(std::size_t number, const Group& group) {
-  channel_->send(number);
+  channel_->send({{"number", number}, {"input", group.input()}});
   const std::optional<Json> records = channel_->receive();
+  if (records && records->is_string()) throw std::runtime_error(records->get<std::string>());
   return records ? *records : unmeasured_group(group, status::failed, "the worker " + finish() + " on this input");
 }
 
@@ -113,18 +118,26 @@ void serve(const std::function<std::vector<Group>(const Settings&)>& plan, const
   Settings settings;
   for_each_field(settings, [&](const char* name, auto& member) { request->at(name).get_to(member); });
 
+  settings.worker_threads = request->at("worker_threads");
+
   std::optional<device::Session> session;
   std::vector<Group> groups;
   try {
     session.emplace();
+    if (thread_affinity().back().empty())
+      throw std::runtime_error("OpenMP gave fewer threads than were asked for; is OMP_THREAD_LIMIT set?");
     groups = plan(settings);
     channel.send(describe_self(peer_versions()));
   } catch (const std::exception& error) {
     return channel.send(error.what());
   }
-  while (const std::optional<Json> number = channel.receive()) {
+  while (const std::optional<Json> task = channel.receive()) {
+    const std::size_t number = task->at("number");
+    if (number >= groups.size() || groups[number].input() != task->at("input")) {
+      return channel.send("the matrices that the SPECs name have changed during the run");
+    }
     // The temporary frees the group's input before the reply, and so before the next group loads.
-    const Json records = measure_group(Group(std::move(groups.at(number->get<std::size_t>()))), settings);
+    const Json records = measure_group(Group(std::move(groups[number])), settings);
     channel.send(records);
   }
 }

@@ -27,8 +27,12 @@ inline GpuDescription describe_gpu() {
   check(cudaGetDevice(&device));
   check(cudaGetDeviceProperties(&gpu, device));
   check(cudaDriverGetVersion(&driver));
-  return {gpu.name, "CUDA " + std::to_string(driver / 1000) + "." + std::to_string(driver % 1000 / 10),
-          static_cast<std::int64_t>(gpu.totalGlobalMem), gpu.l2CacheSize, gpu.multiProcessorCount};
+  return {gpu.name,
+          "CUDA " + std::to_string(driver / 1000) + "." + std::to_string(driver % 1000 / 10),
+          static_cast<std::int64_t>(gpu.totalGlobalMem),
+          gpu.l2CacheSize,
+          gpu.multiProcessorCount,
+          gpu.maxThreadsPerMultiProcessor};
 }
 
 inline void* native_stream(const Kokkos::Cuda& space) { return space.cuda_stream(); }
@@ -43,8 +47,8 @@ inline GpuDescription describe_gpu() {
   if (error == hipSuccess) error = hipGetDeviceProperties(&gpu, device);
   if (error == hipSuccess) error = hipDriverGetVersion(&driver);
   if (error != hipSuccess) throw std::runtime_error(hipGetErrorString(error));
-  return {gpu.name, "HIP " + std::to_string(driver), static_cast<std::int64_t>(gpu.totalGlobalMem), gpu.l2CacheSize,
-          gpu.multiProcessorCount};
+  return {gpu.name,        "HIP " + std::to_string(driver), static_cast<std::int64_t>(gpu.totalGlobalMem),
+          gpu.l2CacheSize, gpu.multiProcessorCount,         gpu.maxThreadsPerMultiProcessor};
 }
 
 inline void* native_stream(const Kokkos::DefaultExecutionSpace& space) { return space.hip_stream(); }

@@ -6,16 +6,19 @@
 
 namespace sparsemark::detail {
 
-template <class Space, class Matrix, class Scalar>
-static void multiply_by_row(const Space& space, const Matrix& matrix, const Product<Scalar>& product) {
-  const CsrArrays<Matrix> a(matrix);
-  for_each(
-      space, "sparsemark::csr_row", even_split(space, matrix.rows), KOKKOS_LAMBDA(std::int64_t row) {
-        Scalar sum = 0;
-        for (auto j = a.offsets[row]; j < a.offsets[row + 1]; ++j) sum += a.values[j] * product.x[a.columns[j]];
-        product.write(row, sum);
-      });
-}
+template <class Matrix>
+struct MultiplyRow {
+  using Scalar = typename Matrix::Scalar;
+
+  CsrArrays<Matrix> a;
+  Product<Scalar> product;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row) const {
+    Scalar sum = 0;
+    for (auto j = a.offsets[row]; j < a.offsets[row + 1]; ++j) sum += a.values[j] * product.x[a.columns[j]];
+    product.write(row, sum);
+  }
+};
 
 /// A thread a row. Nothing to set up; slow on a GPU once rows are long, and anywhere once they are uneven.
 template <class Matrix>
@@ -29,7 +32,9 @@ class CsrRow : public SpmvBase<CsrRow<Matrix>, Matrix> {
   std::string description() const { return "csr-row"; }
 
   void run(const Space& space, const Product<Scalar>& product) const {
-    multiply_by_row(space, this->matrix(), product);
+    const Matrix& a = this->matrix();
+    for_each(space, "sparsemark::csr_row", even_split(space, a.rows),
+             MultiplyRow<Matrix>{CsrArrays<Matrix>(a), product});
   }
 };
 

@@ -57,7 +57,7 @@ class Spmv {
 
   static Plan make_plan(const Space& space, const Matrix& a) {
     const detail::RowStatistics statistics = detail::row_statistics(space, a);
-    switch (detail::choose_method<Space>(statistics, space.concurrency())) {
+    switch (detail::choose_method<Space>(statistics, space.concurrency()).method) {
       case detail::Method::csr_row:
         return detail::CsrRow<Matrix>(space, a);
       case detail::Method::csr_vector:

@@ -5,15 +5,24 @@
 namespace sparsemark {
 namespace detail {
 
+/// A functor, because nvcc calls a lambda through a pointer when it runs on the host.
+template <class Space, class T>
+struct Axpby {
+  T alpha;
+  const T* x;
+  T beta;
+  T* y;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Elements<Space, T>& at) const {
+    if (beta == 0) return at.store(y, at(x) * alpha);
+    at.store(y, at(x) * alpha + at(y) * beta);
+  }
+};
+
 /// y = αx + βy. With β = 0, y is not read, so it may hold anything.
 template <class Space, class T>
-static void axpby(const Space& space, std::int64_t length, T alpha, const T* x, T beta, T* y) {
-  using At = Elements<Space, T>;
-  for_elements<T>(
-      space, "sparsemark::axpby", length, KOKKOS_LAMBDA(const At& at) {
-        if (beta == 0) return at.store(y, at(x) * alpha);
-        at.store(y, at(x) * alpha + at(y) * beta);
-      });
+void axpby(const Space& space, std::int64_t length, T alpha, const T* x, T beta, T* y) {
+  for_elements<T>(space, "sparsemark::axpby", length, Axpby<Space, T>{alpha, x, beta, y});
 }
 
 /// z = x ∘ y, element by element.

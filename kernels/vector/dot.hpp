@@ -6,15 +6,23 @@
 namespace sparsemark {
 namespace detail {
 
+template <class Space, class T>
+struct DotTerm {
+  using At = Elements<Space, T>;
+
+  const T* x;
+  const T* y;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Values* sums) const {
+    sums[0] += at(x) * at(y);
+  }
+};
+
 /// One thread on the device calls `finish(sums)` with x·y in `sums[0]`. Moves two values an element.
 template <class Space, class T, class Finish>
-static void dot_then(const Space& space, const Summer<Space, T>& summer, std::int64_t length, const T* x, const T* y,
-                     const Finish& finish) {
-  using At = Elements<Space, T>;
-  using Values = typename At::Values;
-  sum_elements<1>(
-      space, "sparsemark::dot", summer, length, KOKKOS_LAMBDA(const At& at, Values* sums) { sums[0] += at(x) * at(y); },
-      finish);
+void dot_then(const Space& space, const Summer<Space, T>& summer, std::int64_t length, const T* x, const T* y,
+              const Finish& finish) {
+  sum_elements<1>(space, "sparsemark::dot", summer, length, DotTerm<Space, T>{x, y}, finish);
 }
 
 template <class T>

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cmath>
 
 #include "harness/device/probes.hpp"
 #include "harness/verify.hpp"
 #include "suites/ceilings/ceilings.hpp"
+#include "suites/residency/kernels.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -81,7 +83,24 @@ Prepared prepare_update(std::int64_t n) {
           }};
 }
 
+Prepared prepare_host_update(std::int64_t n) {
+  const auto a = device::zeroed_array(n, device::Memory::host);
+  const auto b = device::zeroed_array(n, device::Memory::host);
+  const auto run = [=, calls = std::shared_ptr(host_vector_operators(n))] { calls->axpy(factor, b.get(), a.get()); };
+  return {{2.0 * n, 24.0 * n, 24.0 * n, 16.0 * n}, run, [=] {
+            device::fill(b.get(), n, 1, device::Memory::host);
+            run();
+            return Verdict{0, std::count(a.get(), a.get() + n, factor) == n ? "" : "some elements differ"};
+          }};
+}
+
 }  // namespace
+
+Group host_bandwidth_group(std::int64_t bytes) {
+  return {"ceilings", "", bytes, [] { return std::nullopt; }, {{"host-bandwidth", "update", false, [=] {
+                                                                  return prepare_host_update(bytes / 16);
+                                                                }}}};
+}
 
 Group bandwidth_group(std::int64_t bytes) {
   return {"ceilings",

@@ -23,7 +23,9 @@ std::vector<Group> ceilings_groups(const Settings& settings) {
   groups.push_back(bandwidth_group(largest));
   groups.push_back(flops_group());
   groups.push_back(launch_group());
-  if (device::is_gpu()) groups.push_back(link_group());
+  if (device::is_gpu() || settings.runs("residency")) groups.push_back(link_group());
+  if (device::is_gpu() && settings.runs("residency"))
+    groups.push_back(host_bandwidth_group(past_cache_factor * host_cache_bytes()));
   return groups;
 }
 

@@ -6,14 +6,13 @@
 namespace sparsemark::detail {
 namespace {
 
-using device::Csr;
 using device::Space;
 
-template <template <class> class Iteration>
+template <template <class> class Iteration, class Csr>
 class OwnCg : public CgSolver {
  public:
   OwnCg(const device::Matrix& a, Preconditioner preconditioner)
-      : work_(Space(), device::views_of(a), preconditioner), iteration_(Space(), work_) {}
+      : work_(Space(), device::views_of<Csr>(a), preconditioner), iteration_(Space(), work_) {}
 
   CgResult start(const double* b, double* x, double tolerance) override { return iteration_.start(b, x, tolerance); }
   CgResult iterate(std::int64_t count) override { return iteration_.iterate(count); }
@@ -26,16 +25,21 @@ class OwnCg : public CgSolver {
   Iteration<Csr> iteration_;
 };
 
+template <template <class> class Iteration>
+std::unique_ptr<CgSolver> make(const device::Matrix& a, Preconditioner preconditioner) {
+  if (a.wide) return std::make_unique<OwnCg<Iteration, device::WideCsr>>(a, preconditioner);
+  return std::make_unique<OwnCg<Iteration, device::Csr>>(a, preconditioner);
+}
+
 }  // namespace
 
 std::unique_ptr<CgSolver> make_tuned_cg(const device::Matrix& a, Preconditioner preconditioner) {
-  return std::make_unique<OwnCg<FusedIteration>>(a, preconditioner);
+  return make<FusedIteration>(a, preconditioner);
 }
 
 std::vector<CgVariant> own_cg_variants() {
   return {
-      {"textbook", "separate calls on the tuned product; the host waits for each dot",
-       factory<OwnCg<SeparateIteration>>},
+      {"textbook", "separate calls on the tuned product; the host waits for each dot", make<SeparateIteration>},
       {"tuned", "three fused passes; the scalars stay on the device", make_tuned_cg},
   };
 }

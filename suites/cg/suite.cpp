@@ -1,7 +1,5 @@
 #include "harness/verify_cg.hpp"
-#include "kernels/cg/textbook_iteration.hpp"
-#include "matrices/describe.hpp"
-#include "matrices/errors.hpp"
+#include "suites/cg/work.hpp"
 #include "suites/inputs.hpp"
 #include "suites/suites.hpp"
 #include "suites/variants.hpp"
@@ -9,20 +7,14 @@
 namespace sparsemark::detail {
 namespace {
 
-HostMatrix fit_for_cg(HostMatrix matrix) {
-  const std::string objection = matrix.rows == 0 ? "it has no rows" : why_not_positive_definite(matrix);
-  if (!objection.empty()) throw UnsupportedInput("CG needs a symmetric positive definite matrix, but " + objection);
-  return matrix;
-}
-
 struct Input {
   Input(HostMatrix matrix, std::int64_t iterations)
-      : host(fit_for_cg(std::move(matrix))),
+      : host(std::move(matrix)),
         plain(system, Preconditioner::none, iterations),
         jacobi(system, Preconditioner::jacobi, iterations) {}
 
   HostMatrix host;
-  KnownSystem system{host};
+  KnownSystem system{require_fit_for_cg(host)};
   CgReference plain;
   CgReference jacobi;
   device::Matrix a{host};
@@ -45,12 +37,7 @@ Prepared prepare(const CgVariant& variant, Preconditioner preconditioner, const 
     return reference.check(reported, in.x.download());
   };
 
-  const double vector_bytes = 8.0 * in.a.rows;
-  // Flops: the product, two dots and three updates; Jacobi adds a scaling and a dot. The working set: the product's,
-  // which has p and Ap, then x, r and the diagonal.
-  const Work work{2.0 * in.a.entries + (jacobi ? 13.0 : 10.0) * in.a.rows,
-                  in.a.product_bytes() + textbook_values_per_row(preconditioner) * vector_bytes, solver->moved_bytes(),
-                  solver->product_bytes() + (jacobi ? 3 : 2) * vector_bytes};
+  const Work work = cg_work(in.host, preconditioner, solver->moved_bytes(), solver->product_bytes());
   return {work, run, verify, solver->plan(), reset, reference.iterations()};
 }
 

@@ -1,3 +1,5 @@
+import tarfile
+
 import numpy as np
 import pytest
 import scipy.io
@@ -58,3 +60,13 @@ def test_inputs_are_checked_and_kept(sparsemark, tmp_path):
     assert "folder" in sparsemark.error("solve", path, "--solution", "nowhere/x.mtx")
     assert "--tol" in sparsemark.error("solve", path, "--tol", "nan")
     assert sparsemark.json("inspect", path)["norm_ax"] == 2
+
+
+def test_an_archives_right_hand_side_can_be_used(sparsemark, tmp_path):
+    (tmp_path / "m").mkdir()
+    sparsemark.matrix("m/m.mtx", "2 2", "1 1 2", "2 2 4")
+    (tmp_path / "m/m_b.mtx").write_text("%%MatrixMarket matrix array real general\n2 1\n6\n2\n")
+    with tarfile.open(tmp_path / "m.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "m", "m")
+    sparsemark("solve", "m.tar.gz", "--rhs", "archive", "--solution", "x.mtx")
+    assert scipy.io.mmread(tmp_path / "x.mtx").ravel() == pytest.approx([3, 0.5])

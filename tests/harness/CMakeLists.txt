@@ -1,3 +1,3 @@
-sparsemark_add_executable(test_harness test_results.cpp test_verify.cpp)
-target_link_libraries(test_harness PRIVATE sparsemark_harness GTest::gtest_main)
+sparsemark_add_executable(test_harness test_results.cpp test_schedule.cpp test_verify.cpp)
+target_link_libraries(test_harness PRIVATE sparsemark_harness GTest::gtest_main OpenMP::OpenMP_CXX)
 gtest_discover_tests(test_harness DISCOVERY_MODE PRE_TEST)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "harness/case.hpp"
+#include "harness/device/matrix.hpp"
+#include "kernels/cg/textbook_iteration.hpp"
+#include "matrices/describe.hpp"
+#include "matrices/errors.hpp"
+
+namespace sparsemark::detail {
+
+/// Throws UnsupportedInput if the entries show that CG cannot take the matrix.
+inline const HostMatrix& require_fit_for_cg(const HostMatrix& a) {
+  const std::string objection = a.rows == 0 ? "it has no rows" : why_not_positive_definite(a);
+  if (!objection.empty()) throw UnsupportedInput("CG needs a symmetric positive definite matrix, but " + objection);
+  return a;
+}
+
+/// Of one iteration that moves so many bytes, `product_bytes` of them in its product.
+inline Work cg_work(const HostMatrix& a, Preconditioner preconditioner, double moved_bytes, double product_bytes) {
+  const bool jacobi = preconditioner == Preconditioner::jacobi;
+  const double vector_bytes = 8.0 * a.rows;
+  // Flops: the product, two dots and three updates; Jacobi adds a scaling and a dot. The working set: the product's,
+  // which has p and Ap, then x, r and the diagonal.
+  return {2.0 * a.entries() + (jacobi ? 13.0 : 10.0) * a.rows,
+          device::product_bytes(a) + textbook_values_per_row(preconditioner) * vector_bytes, moved_bytes,
+          product_bytes + (jacobi ? 3 : 2) * vector_bytes};
+}
+
+}  // namespace sparsemark::detail
