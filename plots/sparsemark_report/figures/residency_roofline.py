@@ -52,7 +52,7 @@ def roof_look(name: str, rate: float, link: str) -> dict[str, Any]:
 
 def point_look(case: Measured) -> dict[str, Any]:
     marker = MARKERS.get(buffers(case) or case.variant, "P")
-    return {"color": colour(case.variant), "marker": marker, "markersize": 9, "mec": "white"}
+    return {"color": colour(case.variant), "marker": marker, "markersize": 9, "markeredgewidth": 0}
 
 
 def draw(result: Result) -> Figure | None:
