@@ -111,7 +111,7 @@ void run_tasks(const Settings& settings, const GroupsByThreads& groups, Saver sa
     }
     last = &task;
     const Group& group = groups.at(task.threads)[task.group];
-    const std::string threads = settings.threads.size() > 1 ? fmt::format(", {} threads", task.threads) : "";
+    const std::string threads = settings.threads.size() > 1 ? fmt::format(", threads: {}", task.threads) : "";
     progress.begin_step(group.suite + " " + group.input() + threads, weight(group));
     journal.append({{"task", task.key()},
                     {"process", task.process},

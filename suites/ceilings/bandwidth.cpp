@@ -13,30 +13,47 @@ using device::Vector;
 
 constexpr double factor = 0.375;
 
-/// Random numbers that repeat with a period which no power of two divides, so that gigabytes of them can be checked
-/// against a short reference. They are multiples of 2⁻¹⁶, which makes every result here exact.
+/// The data repeats with a period that no power of two divides, so that gigabytes of it can be made and checked a block
+/// at a time.
+constexpr int period = 8191;
+constexpr std::int64_t block_length = 64 * period;
+
+/// Random multiples of 2⁻¹⁶, which makes every result here exact.
 double element(std::int64_t i) {
-  constexpr int period = 8191;
   static const HostArray<double> values = random_vector(period, 1);
   return static_cast<std::int32_t>(values[i % period] * 65536) / 65536.0;
 }
 
 double triad_element(std::int64_t i) { return element(i) + factor * element(i + 1); }
 
+template <class Element>
+HostArray<double> first_block(std::int64_t length, const Element& at) {
+  HostArray<double> block(std::min(length, block_length));
+  for (std::size_t i = 0; i < block.size(); ++i) block[i] = at(i);
+  return block;
+}
+
 Vector filled(std::int64_t length, int shift) {
-  HostArray<double> host(length);
-#pragma omp parallel for
-  for (std::int64_t i = 0; i < length; ++i) host[i] = element(i + shift);
-  return Vector(host);
+  const HostArray<double> block = first_block(length, [=](std::int64_t i) { return element(i + shift); });
+  Vector vector(length);
+  for (std::int64_t i = 0; i < length; i += block_length) {
+    device::copy_to_device(vector.data() + i, block.data(), 8 * std::min(block_length, length - i));
+  }
+  return vector;
 }
 
 template <class Right>
 Verdict check(const Vector& result, const Right& right) {
-  const HostArray<double> found = result.download();
-  std::int64_t wrong = 0;
-#pragma omp parallel for reduction(+ : wrong)
-  for (std::int64_t i = 0; i < result.size(); ++i) wrong += found[i] != right(i) ? 1 : 0;
-  return {0, wrong == 0 ? "" : std::to_string(wrong) + " elements differ"};
+  const HostArray<double> expected = first_block(result.size(), right);
+  HostArray<double> found(expected.size());
+  for (std::int64_t i = 0; i < result.size(); i += block_length) {
+    const std::int64_t count = std::min(block_length, result.size() - i);
+    device::copy_to_host(found.data(), result.data() + i, 8 * count);
+    if (!std::equal(found.begin(), found.begin() + count, expected.begin())) {
+      return {0, "the block from element " + std::to_string(i + 1) + " differs"};
+    }
+  }
+  return {};
 }
 
 /// For a kernel that writes all of `output` and does not read it.
@@ -52,8 +69,10 @@ Prepared streaming(double flops, double bytes, const Run& run, const Vector& out
 Prepared prepare_read(std::int64_t n) {
   const Vector total(1);
   double sum = 0;
-#pragma omp parallel for reduction(+ : sum)
-  for (std::int64_t i = 0; i < n; ++i) sum += element(i);
+  for (int i = 0; i < period; ++i) {
+    const std::int64_t times = (n - i + period - 1) / period;
+    sum += element(i) * times;
+  }
   return streaming(n, 8.0 * n, device::make_read(filled(n, 0), total), total, [=](std::int64_t) { return sum; });
 }
 
