@@ -11,7 +11,7 @@
 namespace sparsemark::detail {
 namespace {
 
-/// What a job costs whatever its length.
+/// What a job costs whatever its length. The host is charged nothing, since a user's data is already there.
 double fixed_seconds(const Json& row) {
   const Json& parts = row.at("counters");
   const double last_download = variant_of(row) == "resident" ? parts.at("to_host_seconds").get<double>() : 0;
@@ -24,7 +24,7 @@ void add_payback(Json& row, const Rows& rows) {
            threads_of(other) == threads_of(row);
   });
   if (host == nullptr || seconds_of(row) >= seconds_of(*host)) return;
-  const double iterations = (fixed_seconds(row) - fixed_seconds(*host)) / (seconds_of(*host) - seconds_of(row));
+  const double iterations = fixed_seconds(row) / (seconds_of(*host) - seconds_of(row));
   row["payback_iterations"] = std::max(1.0, std::ceil(iterations));
 }
 
@@ -39,6 +39,7 @@ std::string answer(const Rows& rows) {
   for (const char* mode : {"host", "offload-all", "offload-spmv", "resident"}) {
     if (best(mode) == nullptr) continue;
     text += fmt::format("{}{} as {}", std::exchange(separator, ", "), duration_text(seconds_of(*best(mode))), mode);
+    if (best(mode)->value(Json::json_pointer("/parameters/team_size"), "") == "tuned") text += " (tuned)";
   }
   const Json* host = best("host");
   const Json* resident = fastest(rows, [&](const Json& row) {
