@@ -74,7 +74,7 @@ void for_each(const Space& space, const std::string& label, const Split& split, 
 template <class Space, class Amount>
 static Array<Space, std::int64_t> running_total(const Space& space, const std::string& label, std::int64_t count,
                                                 const Amount& amount) {
-  const auto totals = allocate<Space, std::int64_t>(label, count + 1);
+  auto totals = allocate<Space, std::int64_t>(label, count + 1);
   Kokkos::parallel_scan(
       "sparsemark::" + label, Range<Space>(space, 0, count + 1),
       KOKKOS_LAMBDA(std::int64_t i, std::int64_t & total, bool is_final) {
@@ -88,7 +88,7 @@ static Array<Space, std::int64_t> running_total(const Space& space, const std::s
 template <class Space, class Work>
 static Array<Space, std::int64_t> equal_shares(const Space& space, int teams, std::int64_t items,
                                                const Work& work_before) {
-  const auto bounds = allocate<Space, std::int64_t>("shares", teams + 1);
+  auto bounds = allocate<Space, std::int64_t>("shares", teams + 1);
   Kokkos::parallel_for(
       "sparsemark::equal_shares", Range<Space>(space, 0, teams + 1), KOKKOS_LAMBDA(std::int64_t t) {
         const std::int64_t share = work_before(items) * t / teams;

@@ -84,7 +84,7 @@ template <class Matrix>
 static Array<typename Matrix::Space, std::int64_t> merge_tile_rows(const typename Matrix::Space& space,
                                                                    const Matrix& matrix, std::int64_t tiles) {
   using Space = typename Matrix::Space;
-  const auto first_row = allocate<Space, std::int64_t>("merge_rows", tiles + 1);
+  auto first_row = allocate<Space, std::int64_t>("merge_rows", tiles + 1);
   const CsrArrays<Matrix> a(matrix);
   const std::int64_t rows = matrix.rows;
   Kokkos::parallel_for(

@@ -37,7 +37,7 @@ static void multiply(const Space& space, std::int64_t length, const T* x, const 
 template <class Space, class T>
 static Array<Space, T> zero_vector(const Space& space, const std::string& label, std::int64_t length) {
   using At = Elements<Space, T>;
-  const auto vector = allocate<Space, T>(label, length);
+  auto vector = allocate<Space, T>(label, length);
   T* const data = vector.data();
   for_elements<T>(
       space, "sparsemark::zero", length, KOKKOS_LAMBDA(const At& at) { at.store(data, At::Values::broadcast(0)); });

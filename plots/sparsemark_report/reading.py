@@ -10,6 +10,7 @@ from .errors import InputError
 from .facts import describe
 from .fields import Json, count, finite, number, optional, positive, text
 from .model import Case, Ceilings, Finding, Input, Measured, Result, Roof, Run
+from .shards import join_shards
 
 FORMAT = 1
 MICROSECOND = 1e-6
@@ -21,8 +22,7 @@ def read_runs(paths: Iterable[Path]) -> list[Run]:
 
 def read_results(paths: Iterable[Path]) -> list[Result]:
     results = []
-    for path in paths:
-        result = load(path)
+    for path, result in join_shards([(path, load(path)) for path in paths]):
         try:
             results.append(Result(path, tuple(split_by_threads(path, result)), read_findings(result["context"])))
         except KeyError as error:
