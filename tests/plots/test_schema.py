@@ -27,7 +27,9 @@ def test_the_schema_refuses(content):
     assert not SCHEMA.is_valid(content)
 
 
-@pytest.mark.parametrize("name", sorted({path.name for path in RESULTS.glob("*.json")} - {"schema.json"}))
+@pytest.mark.parametrize(
+    "name", sorted({str(path.relative_to(RESULTS)) for path in RESULTS.rglob("*.json")} - {"schema.json"})
+)
 def test_a_reference_result_validates_and_renders(name, report, tmp_path):
     SCHEMA.validate(json.loads((RESULTS / name).read_bytes()))
     report("html", RESULTS / name, "--out", tmp_path)
