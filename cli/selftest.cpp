@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "cli/options.hpp"
+#include "harness/device/device.hpp"
 #include "harness/measure.hpp"
 #include "harness/ranks/job.hpp"
 #include "harness/results/text.hpp"
@@ -64,6 +65,10 @@ int selftest_command(const std::vector<std::string>& arguments) {
   unbind_self();
   bool right = true;
   for (const Suite& suite : suites()) {
+    if (!suite.on_gpu && device::is_gpu()) {
+      fmt::print("{:<24} unused on a GPU\n", suite.name);
+      continue;
+    }
     Settings settings = small_run(suite.name);
     right = passes(settings, suite.name, arguments) && right;
     if (suite.name == "spmv" || suite.name == "cg") {

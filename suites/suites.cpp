@@ -8,6 +8,7 @@
 #include <regex>
 #include <set>
 
+#include "harness/device/device.hpp"
 #include "matrices/errors.hpp"
 #include "suites/given_option.hpp"
 
@@ -34,8 +35,17 @@ const std::vector<Suite>& suites() {
       {"solve", "a whole solve by conjugate gradients, plain and with Jacobi", solve_groups, false, follows, follows},
       {"dense", "matrix products, resident, streamed and split among devices; batched array operations", dense_groups,
        false, ignores, follows, nullptr, conclude_dense, dense_options(), true},
-      {"schedule", "how CPU threads should share the rows of a product", schedule_groups, false, follows, refuses,
-       schedule_threads, conclude_schedule},
+      {"schedule",
+       "how CPU threads should share the rows of a product",
+       schedule_groups,
+       false,
+       follows,
+       refuses,
+       schedule_threads,
+       conclude_schedule,
+       {},
+       false,
+       false},
       {"residency", "what it costs to move data between the host and the device", residency_groups, false, refuses,
        refuses, residency_threads, conclude_residency},
       {"mesh",
@@ -133,6 +143,9 @@ std::vector<Group> plan_run(const Settings& settings) {
       if (given && !settings.runs(suite.name)) given.refuse("only the " + suite.name + " suite takes it");
     }
     if (!settings.runs(suite.name) && !(roofs && settings.ceilings)) continue;
+    if (!suite.on_gpu && device::is_gpu()) {
+      throw InputError(fmt::format("the {} suite studies a CPU against its roofs; use the openmp build", suite.name));
+    }
     const Parameters changes = changes_to_input(suite, settings);
     for (Group& group : suite.groups(settings)) {
       for (Case& one : group.cases) one.parameters.insert(one.parameters.end(), changes.begin(), changes.end());

@@ -34,6 +34,7 @@ struct Suite {
   std::vector<SuiteOption> options{};
   /// Whether it runs on all ranks under a launcher, keeping the promises in harness/ranks.hpp.
   bool on_ranks = false;
+  bool on_gpu = true;  ///< whether a GPU build runs it
 };
 
 const std::vector<Suite>& suites();

@@ -2,7 +2,6 @@
 
 #include "harness/device/matrix.hpp"
 #include "harness/verify.hpp"
-#include "matrices/errors.hpp"
 #include "suites/inputs.hpp"
 #include "suites/schedule/baseline.hpp"
 #include "suites/schedule/products.hpp"
@@ -64,7 +63,6 @@ Prepared prepare_policy(Policy policy, const Input& in) {
 }  // namespace
 
 std::vector<Group> schedule_groups(const Settings& settings) {
-  if (device::is_gpu()) throw InputError("the schedule suite studies a CPU against its roofs; use the openmp build");
   const std::vector<std::string> defaults =
       settings.full() ? std::vector<std::string>{"banded:n=14e6,width=3", "rmat:scale=22,degree=24"}
                       : std::vector<std::string>{"banded:n=3e6,width=3", "rmat:scale=20,degree=20"};
