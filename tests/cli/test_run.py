@@ -32,9 +32,10 @@ def test_the_tables_give_a_spread_only_for_several_samples(sparsemark, samples):
 
 
 def test_rows_count_the_work_as_documented(sparsemark):
-    rows, entries = 1000, 7 * 1000 - 12
+    rows = 400_000  # So many that `tuned` converts the matrix on a GPU too.
+    matrix, entries = f"banded:n={rows},width=3", 7 * rows - 12
     csr = 12 * entries + 4 * (rows + 1) + 16 * rows
-    cases = {(row["kernel"], row["variant"]): row for row in sparsemark.cases("spmv", "cg", "--matrix", SMALL)}
+    cases = {(row["kernel"], row["variant"]): row for row in sparsemark.cases("spmv", "cg", "--matrix", matrix)}
     assert {case["effective_bytes"] for case in cases.values() if case["suite"] == "spmv"} == {csr}
     assert cases["spmv", "csr-row"]["moved_bytes"] == csr
     assert cases["spmv", "tuned"]["flops"] == 2 * entries
@@ -42,7 +43,7 @@ def test_rows_count_the_work_as_documented(sparsemark):
     assert 8 * entries + 16 * rows < product < csr
     assert cases["cg", "tuned"]["moved_bytes"] == product + 64 * rows
     assert cases["cg", "textbook"]["moved_bytes"] == product + 96 * rows
-    assert {case["fingerprint"] for case in cases.values()} == {sparsemark.json("inspect", SMALL)["fingerprint"]}
+    assert {case["fingerprint"] for case in cases.values()} == {sparsemark.json("inspect", matrix)["fingerprint"]}
 
 
 @pytest.mark.parametrize(

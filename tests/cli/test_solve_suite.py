@@ -56,7 +56,7 @@ def test_median_rows_alone_give_the_time_by_kernel(sparsemark):
         if row["peer"]:
             assert {"product", "dot", "axpy"} <= parts.keys()
             assert ("jacobi" in parts) == ("jacobi" in row["kernel"])
-        assert all(label.startswith("sparsemark::") != row["peer"] for label in parts)
+        assert all(label.startswith(("sparsemark::", "Kokkos::")) != row["peer"] for label in parts)
         if row["suite"] == "cg":
             assert row["residuals"]["iterations"] == list(range(row["operations_per_call"] + 1))
 
