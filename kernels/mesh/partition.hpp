@@ -1,6 +1,7 @@
 #pragma once
 // What ranks do under MPI, for a CPU's threads: each runs the serial loop on a range of cells, and writes no others.
-// A face between two ranges is run by both. matrices/mesh/partition.hpp describes the arrays.
+// The faces between two ranges wait for a second launch or, where that would collide, are run by both.
+// matrices/mesh/partition.hpp describes the arrays.
 
 #include "kernels/mesh/face_loop.hpp"
 
@@ -14,6 +15,7 @@ struct PartArrays {
   const std::int32_t* cut_faces = nullptr;
   const std::int32_t* reach = nullptr;
   int faces_per_step = 1;
+  int tail = 0;
 };
 
 struct SumsBefore : PlainSums {
@@ -45,9 +47,10 @@ struct RunPart {
         op.y[started] = op.start(started);
       }
     };
-    for (int face = plan.face_start[part]; face < plan.face_start[part + 1];) {
+    const int end_face = plan.face_start[part + 1] - plan.tail;
+    for (int face = plan.face_start[part]; face < end_face;) {
       const int step = face / plan.faces_per_step;
-      const int end = lesser((step + 1) * plan.faces_per_step, plan.face_start[part + 1]);
+      const int end = lesser((step + 1) * plan.faces_per_step, end_face);
       start_up_to(lesser(plan.reach[step], end_cell));
       if (plan.reach[step] <= end_cell) {
         run_faces<Space>(op, list, face, end, 0, CellReader<Operator>{op}, PlainSums{op.y});
@@ -72,13 +75,27 @@ struct RunPart {
   }
 };
 
-/// One launch, on faces in order of owner.
+template <class Space, class Operator>
+struct RunTail {
+  FaceList list;
+  PartArrays plan;
+  Operator op;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t part) const {
+    const int end = plan.face_start[part + 1];
+    run_faces<Space>(op, list, end - plan.tail, end, 0, CellReader<Operator>{op}, PlainSums{op.y});
+  }
+};
+
+/// The faces are in order of owner.
 template <class Space, class Operator>
 void run_partition(const Space& space, const FaceList& list, [[maybe_unused]] const PartArrays& plan,
                    const Operator& op) {
   if constexpr (Operator::writes_cells) {
-    for_each(space, kernel_label<Operator>("partition"), even_split(space, plan.parts),
-             RunPart<Space, Operator>{list, plan, op});
+    const Split parts = even_split(space, plan.parts);
+    for_each(space, kernel_label<Operator>("partition"), parts, RunPart<Space, Operator>{list, plan, op});
+    if (plan.tail == 0) return;
+    for_each(space, kernel_label<Operator>("tails"), parts, RunTail<Space, Operator>{list, plan, op});
   } else {
     run_atomic(space, list, op);
   }

@@ -5,6 +5,26 @@
 #include "matrices/support/parallel.hpp"
 
 namespace sparsemark::detail {
+namespace {
+
+/// The shortest tail that holds every part's cut faces, or 0 if two such tails would touch the same cells.
+int tail_length(const HostMesh& mesh, const MeshPartition& plan, const std::vector<Labels>& cuts) {
+  const auto parts = cuts.size();
+  int tail = 0;
+  for (std::size_t part = 1; part < parts; ++part) {
+    if (!cuts[part].empty()) tail = std::max(tail, plan.face_start[part] - cuts[part].front());
+  }
+  if (tail == 0) return 0;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const int first = plan.face_start[part + 1] - tail;
+    if (first < plan.face_start[part]) return 0;
+    const auto reaches_tail = [&](std::int32_t face) { return mesh.neighbour[face] >= mesh.owner[first]; };
+    if (std::any_of(cuts[part].begin(), cuts[part].end(), reaches_tail)) return 0;
+  }
+  return tail;
+}
+
+}  // namespace
 
 MeshPartition partition_mesh(const HostMesh& mesh, int parts) {
   MeshPartition plan;
@@ -23,9 +43,11 @@ MeshPartition partition_mesh(const HostMesh& mesh, int parts) {
                  [&](std::int32_t face) { return face < plan.face_start[part]; });
     std::sort(cuts[part].begin(), cuts[part].end());
   });
+  plan.tail = tail_length(mesh, plan, cuts);
   plan.cut_start.push_back(0);
   for (const Labels& cut : cuts) {
-    plan.cut_faces.insert(plan.cut_faces.end(), cut.begin(), cut.end());
+    plan.cut_count += static_cast<std::int64_t>(cut.size());
+    if (plan.tail == 0) plan.cut_faces.insert(plan.cut_faces.end(), cut.begin(), cut.end());
     plan.cut_start.push_back(static_cast<std::int32_t>(plan.cut_faces.size()));
   }
 

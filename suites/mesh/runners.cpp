@@ -46,7 +46,8 @@ MeshRunner partition_on([[maybe_unused]] const DeviceFaces& faces, [[maybe_unuse
                             upload(plan.cut_start),
                             upload(plan.cut_faces),
                             upload(plan.reach),
-                            plan.faces_per_step};
+                            plan.faces_per_step,
+                            plan.tail};
     runner = for_any_operator(
         [faces, arrays, upload](const auto& op) { run_partition(Side(), list_of(faces), arrays, op); });
   }

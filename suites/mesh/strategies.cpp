@@ -50,8 +50,8 @@ Strategy partition(const MeshInput& in) {
   const double lists = 8.0 * in.mesh.faces();
   const double cuts = 4.0 * (plan.cut_faces.size() + plan.reach.size());
   Strategy strategy{partition_runner(in.faces, plan), {lists + cuts, lists + cuts, lists}};
-  const double cut_share = static_cast<double>(plan.cut_faces.size()) / std::max(in.mesh.faces(), 1);
-  strategy.plan = fmt::format("{:.1f}% of faces cut", 100 * cut_share);
+  const double cut_share = static_cast<double>(plan.cut_count) / std::max(in.mesh.faces(), 1);
+  strategy.plan = fmt::format("{:.1f}% of faces cut, {}", 100 * cut_share, plan.tail > 0 ? "in tails" : "run twice");
   strategy.counters = {{"cut_share", cut_share}};
   return strategy;
 }

@@ -79,7 +79,8 @@ class MeshStrategies : public testing::TestWithParam<const char*> {
 
 INSTANTIATE_TEST_SUITE_P(, MeshStrategies,
                          testing::Values("mesh:cells=1", "mesh:cells=33", "mesh:cells=2500,neighbours=4",
-                                         "mesh:cells=3001,numbering=scattered", "mesh:cells=700,neighbours=64", "hub"));
+                                         "mesh:cells=3001,numbering=scattered", "mesh:cells=700,neighbours=64", "hub",
+                                         "stencil:points=9,n=70"));
 
 TEST_P(MeshStrategies, Atomic) { check(atomic_runner(faces_)); }
 TEST_P(MeshStrategies, ScatterView) { check(scatter_view_runner(faces_, y_.data())); }
@@ -93,7 +94,7 @@ TEST_P(MeshStrategies, EdgeColour) {
 
 TEST_P(MeshStrategies, Partition) {
   if (device::is_gpu()) GTEST_SKIP() << "it is for a CPU";
-  for (const int parts : {1, 5, 40}) check(partition_runner(faces_, partition_mesh(mesh_, parts)));
+  for (const int parts : {1, 2, 5, 40}) check(partition_runner(faces_, partition_mesh(mesh_, parts)));
 }
 
 TEST_P(MeshStrategies, DiagonalColour) {

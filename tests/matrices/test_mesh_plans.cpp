@@ -5,16 +5,18 @@
 #include "matrices/generate/draws.hpp"
 #include "matrices/mesh/block_plan.hpp"
 #include "matrices/mesh/colours.hpp"
+#include "matrices/mesh/partition.hpp"
 #include "tests/matrices/helpers.hpp"
 
 namespace sparsemark::detail {
 namespace {
 
-/// Up to `faces` faces, each within `reach` cells of its owner.
-HostMesh random_mesh(int cells, int faces, int reach, int seed) {
+/// Up to `faces` faces, each within `reach` cells of its owner. In a ring, the first cells follow the last.
+HostMesh random_mesh(int cells, int faces, int reach, int seed, bool ring = true) {
   return mesh_of(pattern_by_draws({0, cells}, cells, faces, seed, [&](std::int64_t, Random random, auto emit) {
     const int owner = random.below(cells);
-    const int neighbour = (owner + random.below(reach)) % cells;
+    const int further = owner + random.below(reach);
+    const int neighbour = ring ? further % cells : std::min(further, cells - 1);
     emit(owner, neighbour);
     emit(neighbour, owner);
   }));
@@ -115,6 +117,49 @@ TEST(Diagonals, TheBlockSizeFollowsScratchBalanceAndDensity) {
   EXPECT_EQ(size(1 << 20, 1 << 21, 1 << 20, 16), 8192);
   EXPECT_EQ(size(1 << 12, 1 << 13, 1 << 20, 16), 1024);
   EXPECT_EQ(size(1 << 12, 1 << 15, 1 << 20, 16), 256);
+}
+
+/// Reads the plan as the two launches do. Each face must add once to each end, and no cell has two writers in a launch.
+void check_partition(const HostMesh& mesh, const MeshPartition& plan) {
+  std::vector<int> additions(mesh.faces());
+  std::vector<int> tail_writer(mesh.cells, -1);
+  for (int part = 0; part + 1 < static_cast<int>(plan.cell_start.size()); ++part) {
+    const auto own = [&](int cell) { return cell >= plan.cell_start[part] && cell < plan.cell_start[part + 1]; };
+    const int tail_start = plan.face_start[part + 1] - plan.tail;
+    ASSERT_GE(tail_start, plan.face_start[part]);
+    for (int face = plan.face_start[part]; face < plan.face_start[part + 1]; ++face) {
+      ASSERT_TRUE(own(mesh.owner[face]));
+      if (face >= tail_start || own(mesh.neighbour[face])) ++additions[face];
+      if (face < tail_start) continue;
+      for (const int cell : {mesh.owner[face], mesh.neighbour[face]}) {
+        ASSERT_TRUE(tail_writer[cell] == -1 || tail_writer[cell] == part);
+        tail_writer[cell] = part;
+      }
+    }
+    for (int k = plan.cut_start[part]; k < plan.cut_start[part + 1]; ++k) {
+      ASSERT_TRUE(own(mesh.neighbour[plan.cut_faces[k]]));
+      ++additions[plan.cut_faces[k]];
+    }
+  }
+  EXPECT_EQ(additions, std::vector<int>(mesh.faces(), 1));
+}
+
+TEST(MeshPartition, RunsEachFaceOnceAndKeepsTheTailsApart) {
+  std::mt19937 random(11);
+  int with_tails = 0;
+  int with_cuts = 0;
+  for (int seed = 0; seed < 400; ++seed) {
+    const int cells = 2 + random() % 600;
+    const int reach = 2 + random() % 40;
+    const HostMesh mesh = random_mesh(cells, random() % (4 * cells), reach, seed, false);
+    const MeshPartition plan = partition_mesh(mesh, 1 + random() % 12);
+    SCOPED_TRACE(seed);
+    ASSERT_NO_FATAL_FAILURE(check_partition(mesh, plan));
+    with_tails += plan.tail > 0 ? 1 : 0;
+    with_cuts += plan.cut_faces.empty() ? 0 : 1;
+  }
+  EXPECT_GT(with_tails, 100);
+  EXPECT_GT(with_cuts, 100);
 }
 
 TEST(FaceColours, NeverShareACell) {
