@@ -22,6 +22,7 @@ struct Offer {
   std::optional<BasicVectorVariant<T>> vector{};  ///< without it, that CG takes our vector kernels
   std::vector<PeerCgVariant<T>> cg{};             ///< beside the textbook ones
   std::optional<GemmVariant<T>> gemm{};
+  std::optional<BasicVectorVariant<T>> vector_in_cg{};  ///< if that CG is faster with these than with `vector`
 };
 
 /// A library that we are measured against.

@@ -14,9 +14,10 @@ struct Tables {
   Tables() {
     for (const Peer& peer : peers()) {
       const auto& offer = std::get<Offer<T>>(peer.offers);
+      const auto calls = offer.vector_in_cg.value_or(offer.vector.value_or(own_vector_variant<T>()));
       for (const BasicSpmvVariant<T>& product : offer.spmv) {
         spmv.emplace_back(product).peer = true;
-        cg.emplace_back(library_cg_variant(product, offer.vector.value_or(own_vector_variant<T>()))).peer = true;
+        cg.emplace_back(library_cg_variant(product, calls)).peer = true;
       }
       for (const PeerCgVariant<T>& solver : offer.cg) {
         const auto make = [solver](const device::BasicMatrix<T>& a, Preconditioner preconditioner) {

@@ -11,3 +11,12 @@ sparsemark_add_executable(test_allocation ../kernels/main.cpp test_allocation.cp
 target_link_libraries(test_allocation PRIVATE sparsemark_harness GTest::gtest)
 add_test(NAME allocation COMMAND test_allocation)
 set_tests_properties(allocation PROPERTIES LABELS device ENVIRONMENT "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+
+if(SPARSEMARK_BACKEND STREQUAL "openmp")
+  sparsemark_add_executable(test_thread_pool ../kernels/main.cpp test_thread_pool.cpp)
+  target_link_libraries(test_thread_pool PRIVATE sparsemark_suites GTest::gtest OpenMP::OpenMP_CXX)
+  add_test(NAME thread_pool COMMAND test_thread_pool)
+  # MKL would otherwise take no more threads than there are cores.
+  set_tests_properties(thread_pool PROPERTIES
+    LABELS device ENVIRONMENT "OMP_NUM_THREADS=8;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;MKL_DYNAMIC=false")
+endif()
