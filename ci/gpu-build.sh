@@ -17,3 +17,15 @@ variants=$("build/$preset/bin/sparsemark" list variants)
 # A weak symbol here means a lambda outside a static function, which crashes at run time: see kernels/launch/for_each.hpp.
 shared=$(nm "build/$preset"/suites/CMakeFiles/*_kokkos.dir/{spmv,cg}/*.o | grep -E ' [VWu] .*__nv_hdl_wrapper_t.*sparsemark' || true)
 [[ -z $shared ]] || die "source files share nvcc lambdas: $(head -n 1 <<<"$shared" | c++filt)"
+
+[[ $preset == cuda ]] || exit 0
+if [[ $(nvcc --version) != *"release 13.0"* || ${SPARSEMARK_GPU_ARCH:-sm_90} != sm_90 ]]; then
+  say "SKIPPED the order of loads: it is known for nvcc 13.0 and sm_90 only"
+  exit 0
+fi
+# A toolkit may lack the disassembler.
+tools=$cache/cuobjdump-13.2.86
+[[ -d $tools ]] || "$venv/bin/pip" install --quiet --no-deps --target "$tools" nvidia-cuda-{cuobjdump,nvdisasm}=="${tools##*-}"
+for object in build/cuda/suites/CMakeFiles/*_kokkos.dir/{spmv,cg,distributed}/own_variants.cpp.o; do
+  PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass "$object" | "$venv/bin/python" ci/load_order.py
+done

@@ -58,7 +58,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     const bool square = this->matrix().rows == this->matrix().cols;
     const bool diagonal = most(steps_.diagonal);
     const Streaming streaming{large && product.beta == 0, large && square && !diagonal,
-                              large && diagonal ? items() : 0};
+                              large && diagonal && !Shape<Space>::gpu ? static_cast<int>(items()) : 0};
     const Split stints = in_stints<Space>(split(space), moved_bytes());
     if (most(steps_.triples)) {
       launch("sparsemark::sliced", stints,

@@ -4,11 +4,12 @@
 
 namespace sparsemark::detail {
 
-/// What a CPU does for a product that is far larger than its caches.
+/// What a CPU does for a product that is far larger than its caches. Keep it small: with 8 bytes more, nvcc 13.0 orders
+/// the loads of CG's product worse, as ci/load_order.py shows.
 struct Streaming {
   bool y_past_cache;
   bool vectors_ahead;
-  std::int64_t paired_items;  ///< 0, or all of them
+  int paired_items;  ///< 0, or all of them
 
   /// Takes items in turn from two places, for a core that reads two streams faster than one.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t in_pairs(std::int64_t item) const {
