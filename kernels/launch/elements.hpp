@@ -18,17 +18,23 @@ class Elements {
     return divide_up(length, width * Values::stride) * Values::stride;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Elements(std::int64_t first, std::uint32_t mask) : first_(first), mask_(mask) {}
+  KOKKOS_FORCEINLINE_FUNCTION Elements(std::int64_t first, std::uint32_t mask, bool ahead = false)
+      : first_(first), mask_(mask), ahead_(ahead) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION Values operator()(const T* vector) const { return Values::load(vector, first_, mask_); }
+  KOKKOS_FORCEINLINE_FUNCTION Values operator()(const T* vector) const {
+    if (ahead_) prefetch_main_stream<width * sizeof(T)>(vector + first_);
+    return Values::load(vector, first_, mask_);
+  }
   KOKKOS_FORCEINLINE_FUNCTION void store(T* vector, const Values& values) const { values.store(vector, first_, mask_); }
 
  private:
   std::int64_t first_;
   std::uint32_t mask_;
+  bool ahead_;
 };
 
-template <class Space, class T, class Body>
+/// With `Ahead`, reads also ask for what lies further on.
+template <class Space, class T, class Body, bool Ahead = false>
 struct AtElements {
   std::int64_t length;
   Body body;
@@ -40,7 +46,7 @@ struct AtElements {
     const std::int64_t first = (item & ~lane_bits) * At::width + (item & lane_bits);
     const std::uint32_t mask = At::Values::mask_before(first, length);
     // The constant gives all but the last Pack a copy of the body without masks.
-    if (mask == At::Values::all) return body(At(first, At::Values::all), rest...);
+    if (mask == At::Values::all) return body(At(first, At::Values::all, Ahead), rest...);
     body(At(first, mask), rest...);
   }
 };
@@ -51,10 +57,22 @@ Split split_elements(const Space& space, std::int64_t length, int max_teams = st
   return in_stints<Space>(even_split(space, Elements<Space, T>::items(length), max_teams), 2 * length * sizeof(T));
 }
 
+/// Calls `launch(split, items_body)`. A thread reads ahead only in a share of 1 MiB or more: in a shorter one it would
+/// mostly take the lines that the next thread is writing.
+template <class T, class Space, class Body, class Launch>
+void launch_on_elements(const Split& split, std::int64_t length, const Body& body, const Launch& launch) {
+  if constexpr (!Shape<Space>::gpu && HostStreams::spread) {
+    if (length * sizeof(T) / split.teams >= 1 << 20)
+      return launch(split, AtElements<Space, T, Body, true>{length, body});
+  }
+  launch(split, AtElements<Space, T, Body>{length, body});
+}
+
 /// Runs `body(at)` over vectors of `length` elements.
 template <class T, class Space, class Body>
 void for_elements(const Space& space, const std::string& label, std::int64_t length, const Body& body) {
-  for_each(space, label, split_elements<T>(space, length), AtElements<Space, T, Body>{length, body});
+  launch_on_elements<T, Space>(split_elements<T>(space, length), length, body,
+                               [&](const Split& split, const auto& items) { for_each(space, label, split, items); });
 }
 
 /// The same for a first touch, which must leave each page with the thread whose share it is.
@@ -68,9 +86,10 @@ void place_elements(const Space& space, const std::string& label, std::int64_t l
 template <int Count, class Space, class T, class Term, class Finish>
 void sum_elements(const Space& space, const std::string& label, const Summer<Space, T>& summer, std::int64_t length,
                   const Term& term, const Finish& finish) {
-  const Split split = split_elements<T>(space, length, summer.max_teams);
-  summer.template sum<typename Elements<Space, T>::Values, Count>(space, label, split,
-                                                                  AtElements<Space, T, Term>{length, term}, finish);
+  launch_on_elements<T, Space>(
+      split_elements<T>(space, length, summer.max_teams), length, term, [&](const Split& split, const auto& items) {
+        summer.template sum<typename Elements<Space, T>::Values, Count>(space, label, split, items, finish);
+      });
 }
 
 }  // namespace sparsemark::detail

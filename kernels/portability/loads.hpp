@@ -5,6 +5,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "kernels/portability/macros.hpp"
+
 namespace sparsemark::detail {
 
 /// Reads a value that is used once, so that it does not push x out of a GPU's caches.
@@ -61,15 +63,15 @@ KOKKOS_FORCEINLINE_FUNCTION T read_past_l1(const T* at) {
 #endif
 }
 
-/// How a CPU core best reads from memory. A Xeon gains from two streams and from a line far ahead in L2; an EPYC loses
-/// by the second stream, and gains most from a near line in L1.
+/// How a CPU core best reads from memory. A Xeon gains from several pages at once and from a line far ahead in L2; an
+/// EPYC loses by a second page, and gains most from a near line in L1.
 struct HostStreams {
 #if defined(__SSE4A__)  // Only AMD's processors have it.
-  static constexpr bool paired = false;
+  static constexpr bool spread = false;
   static constexpr std::int64_t bytes_ahead = 768;
   static constexpr int level = 1;
 #else
-  static constexpr bool paired = true;
+  static constexpr bool spread = true;
   static constexpr std::int64_t bytes_ahead = 4096;
   static constexpr int level = 2;
 #endif
@@ -87,6 +89,32 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_ahead([[maybe_unused]] const void* at,
 /// The line that a stream will reach shortly; a CPU's own prefetcher stops at each page.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_stream(const void* at) {
   prefetch_ahead<HostStreams::level>(at, HostStreams::bytes_ahead);
+}
+
+/// From an address in piece j of a block of 256 pieces of 128 bytes, to the start of piece j / 8 of page j % 8 in the
+/// next block.
+KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t spread_distance(std::uintptr_t address) {
+  constexpr std::uintptr_t block = 32 << 10;
+  const auto piece = static_cast<std::uint8_t>(address >> 7);
+  const std::uintptr_t turned = static_cast<std::uint8_t>(piece >> 3 | piece << 5);
+  return static_cast<std::int64_t>((address & ~(block - 1)) + block + (turned << 7) - address);
+}
+
+/// Goes with a read of `Bytes` at `at`, in a stream that has much of a kernel's traffic. While the stream crosses eight
+/// pages, this walks through the next eight side by side, which a Xeon's core reads a third faster.
+template <int Bytes>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_main_stream(const void* at) {
+  constexpr int piece = HostStreams::spread ? 128 : 64;
+  SPARSEMARK_UNROLL
+  for (int offset = 0; offset < Bytes; offset += piece) {
+    if constexpr (HostStreams::spread) {
+      const std::int64_t ahead = offset + spread_distance(reinterpret_cast<std::uintptr_t>(at) + offset);
+      prefetch_ahead<HostStreams::level>(at, ahead);
+      prefetch_ahead<HostStreams::level>(at, ahead + 64);
+    } else {
+      prefetch_ahead<HostStreams::level>(at, offset + HostStreams::bytes_ahead);
+    }
+  }
 }
 
 /// Asks an NVIDIA GPU to have a line in L2 soon. It pays only for what other work waits on: done for the

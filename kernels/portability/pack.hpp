@@ -42,9 +42,7 @@ struct Pack {
   /// Loads values that are read once, in order. `WholeLines`: the lane group reads whole cache lines with this call.
   template <bool WholeLines>
   KOKKOS_FORCEINLINE_FUNCTION static Pack stream(const T* at) {
-    constexpr int per_line = 64 / sizeof(T);
-    SPARSEMARK_UNROLL
-    for (int i = 0; i < Width; i += per_line) prefetch_stream(at + i);
+    prefetch_main_stream<Width * sizeof(T)>(at);
     return by_part([=](int p) { return Register::template stream<WholeLines>(at + p * lanes * stride); });
   }
 

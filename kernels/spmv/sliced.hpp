@@ -56,9 +56,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
       return 2 * steps * height > static_cast<std::int64_t>(values_.size());
     };
     const bool square = this->matrix().rows == this->matrix().cols;
-    const bool diagonal = most(steps_.diagonal);
-    const Streaming streaming{large && product.beta == 0, large && square && !diagonal,
-                              large && diagonal && !Shape<Space>::gpu ? static_cast<int>(items()) : 0};
+    const Streaming streaming{large && product.beta == 0, large && square && !most(steps_.diagonal)};
     const Split stints = in_stints<Space>(split(space), moved_bytes());
     if (most(steps_.triples)) {
       launch("sparsemark::sliced", stints,

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <random>
 
-#include "kernels/spmv/sliced/multiply.hpp"
+#include "kernels/portability/loads.hpp"
 #include "kernels/vector/dot.hpp"
 #include "tests/kernels/on_device.hpp"
 
@@ -58,13 +58,16 @@ TEST(Split, ASumThatRoundsGivesTheSameBitsWhoeverTakesItsStints) {
   for (int again = 0; again < 20; ++again) EXPECT_EQ(dot(Space(), device_x, device_x), first);
 }
 
-TEST(Streaming, PairingTakesEachItemOnce) {
-  for (const std::int64_t items : {1, 1999, 2000, 2001, 7777}) {
-    std::vector<int> visits(items);
-    for (std::int64_t i = 0; i < items; ++i) ++visits.at(detail::Streaming{false, false, items}.in_pairs(i));
-    EXPECT_EQ(visits, std::vector(items, 1)) << items;
+TEST(Prefetch, ABlockAsksForAllOfTheNextWithEachPageInOrder) {
+  constexpr std::uintptr_t block = 0x7f1234568000;
+  for (const std::uintptr_t skew : {0, 8, 127}) {
+    std::uintptr_t at = block + skew;
+    for (std::uintptr_t place = 0; place < 4096; place += 128) {
+      for (std::uintptr_t page = 8; page < 16; ++page, at += 128) {
+        ASSERT_EQ(at + detail::spread_distance(at), block + 4096 * page + place);
+      }
+    }
   }
-  EXPECT_EQ((detail::Streaming{false, false, 2000}.in_pairs(1)), 1000);
 }
 
 }  // namespace

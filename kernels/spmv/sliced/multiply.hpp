@@ -4,19 +4,11 @@
 
 namespace sparsemark::detail {
 
-/// What a CPU does for a product that is far larger than its caches. Keep it small: with 8 bytes more, nvcc 13.0 orders
-/// the loads of CG's product worse, as ci/load_order.py shows.
+/// What a CPU does for a product that is far larger than its caches. Keep it small: past 8 bytes, nvcc 13.0 orders the
+/// loads of CG's product worse, as ci/load_order.py shows.
 struct Streaming {
   bool y_past_cache;
   bool vectors_ahead;
-  int paired_items;  ///< 0, or all of them
-
-  /// Takes items in turn from two places, for a core that reads two streams faster than one.
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t in_pairs(std::int64_t item) const {
-    constexpr std::int64_t apart = 1000;
-    const std::int64_t place = item % (2 * apart);
-    return item - place + 2 * apart > paired_items ? item : item - place + place % 2 * apart + place / 2;
-  }
 };
 
 /// The product over one thread's slots: one row on a GPU, a whole slice on a CPU. A `Deep` one has twice the steps in
@@ -33,15 +25,11 @@ struct MultiplySlots {
   Product<Scalar> product;
   Streaming streaming;
 
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t slot_of(std::int64_t item) const {
-    return (Shape<Space>::gpu || !HostStreams::paired ? item : streaming.in_pairs(item)) * width;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const { write_rows(slot_of(item)); }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const { write_rows(item * width); }
 
   /// Also adds to x·y, while y is still in registers.
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item, Values* dot) const {
-    const std::int64_t slot = slot_of(item);
+    const std::int64_t slot = item * width;
     const Values y = write_rows(slot);
     *dot += y * at_rows(product.x, slot);
   }
