@@ -1,5 +1,6 @@
 """The measurements in the README and the performance page, from the reference results."""
 
+import csv
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -13,10 +14,10 @@ from sparsemark_report.reading import read_runs
 from sparsemark_report.tables import percent
 from sparsemark_report.text import duration_text, ratio_text
 
-MACHINES = {"H200": "h200-cuda", "Xeon": "xeon-16-cores-openmp", "EPYC": "epyc-2-cores-openmp"}
+MACHINES = {"H200": "h200-cuda", "16 cores": "xeon-16-cores-openmp", "2 cores": "cpu-2-cores-openmp"}
 REGULAR, IRREGULAR, TILED = "banded|stencil", "fem|circuit|rmat|random", "tile"
 CSR, KOKKOS, OURS = "cusparse-csr.*", "kokkos.*", "csr-.*|sliced|packed|swept|tuned"
-VENDORS = {"H200": CSR, "Xeon": "mkl", "EPYC": "mkl"}
+VENDORS = {"H200": CSR, "16 cores": "mkl", "2 cores": "mkl"}
 
 
 def mean_and_worst(values: Sequence[float]) -> str:
@@ -27,6 +28,7 @@ class Reference:
     """The reference results."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.runs = {run.path.stem: run for run in read_runs(sorted(folder.glob("*-*.json")))}
 
     def of(self, machine: str, file: str, kernel: str = "spmv", matrices: str = "") -> list[Contest]:
@@ -60,10 +62,10 @@ class Reference:
 
     def headline(self) -> Rows:
         rows = [["On", "Against", "SpMV, regular", "SpMV, the rest", "CG iteration, regular"]]
-        for (machine, peer), label in zip(VENDORS.items(), ("H200", "Xeon, 16 cores", "EPYC, 2 cores"), strict=True):
+        for machine, peer in VENDORS.items():
             spmv, cg = (mean(ratios(self.of(machine, "", kernel, REGULAR), peer)) for kernel in ("spmv", "cg"))
             rest = mean_and_worst(ratios(self.of(machine, "-tiled", "spmv", f"{IRREGULAR}|{TILED}"), peer))
-            rows.append([label, "cuSPARSE CSR, with cuBLAS" if peer == CSR else "MKL", spmv, rest, cg])
+            rows.append([machine, "cuSPARSE CSR, with cuBLAS" if peer == CSR else "MKL", spmv, rest, cg])
         return rows
 
     def times(self, machine: str, kernel: str, peers: dict[str, str]) -> Rows:
@@ -86,6 +88,26 @@ class Reference:
                 own = [f"{contest[TUNED].iterations:,}", duration_text(contest[TUNED].seconds)]
                 against = [mean(ratios([contest], peer)) for peer in peers.values()]
                 rows.append([name_of(contest), preconditioner, *own, *against])
+        return rows
+
+    def dram(self) -> Rows:
+        with (self.folder / "h200-cuda-dram.tsv").open(encoding="utf-8") as file:
+            counts = {row["matrix"]: row for row in csv.DictReader(file, delimiter="\t")}
+        rows = [["Matrix", "Moved bytes, MB", "DRAM counters, MB", "Counters over moved"]]
+        for contest in self.of("H200", "", "spmv", REGULAR):
+            count, moved = counts[contest[TUNED].input.matrix], contest[TUNED].moved_bytes
+            counted = int(count["bytes_read"]) + int(count["bytes_written"])
+            rows.append([name_of(contest), f"{moved / 1e6:,.0f}", f"{counted / 1e6:,.0f}", percent(counted / moved)])
+        return rows
+
+    def bound(self, machine: str) -> Rows:
+        """No lossless layout moves less than the values, x and y."""
+        rows = [["Matrix", "MKL, counted as CSR, of the roof", "Most speed-up at the roof", "`tuned` reaches"]]
+        for contest in self.of(machine, "", "spmv", REGULAR):
+            mkl, roof = contest["mkl"], self.roof(machine)
+            least = (4 * mkl.flops + 8 * sum(mkl.shape or ())) / roof
+            shares = percent(mkl.moved_bytes / mkl.seconds / roof), percent(least / contest[TUNED].seconds)
+            rows.append([name_of(contest), shares[0], ratio_text(mkl.seconds / least), shares[1]])
         return rows
 
     def vectors(self) -> Rows:
@@ -153,8 +175,8 @@ class Reference:
 
 
 def values(reference: Reference) -> Values:
-    read = reference.read_probe("EPYC")
-    return {"epyc-reads": span((read.moved_bytes / seconds for seconds in read.samples), giga)}
+    read = reference.read_probe("2 cores")
+    return {"2-cores-reads": span((read.moved_bytes / seconds for seconds in read.samples), giga)}
 
 
 CPU_PEERS = {"MKL": "mkl", "Kokkos Kernels": KOKKOS}
@@ -176,12 +198,14 @@ TABLES: dict[str, Callable[[Reference], Rows]] = {
     "h200-solves": lambda r: r.solves(
         "H200", {"cuSPARSE with cuBLAS": CSR, "The faster in a graph": "cusparse-graph.*"}
     ),
+    "h200-dram": Reference.dram,
+    "16-cores-bound": lambda r: r.bound("16 cores"),
     "h200-vectors": Reference.vectors,
-    "xeon-spmv": lambda r: r.times("Xeon", "spmv", CPU_PEERS),
-    "xeon-cg": lambda r: r.times("Xeon", "cg", CPU_PEERS),
-    "epyc-spmv": lambda r: r.times("EPYC", "spmv", CPU_PEERS),
-    "epyc-cg": lambda r: r.times("EPYC", "cg", CPU_PEERS),
-    "epyc-solves": lambda r: r.solves("EPYC", {"MKL": "mkl"}),
+    "16-cores-spmv": lambda r: r.times("16 cores", "spmv", CPU_PEERS),
+    "16-cores-cg": lambda r: r.times("16 cores", "cg", CPU_PEERS),
+    "2-cores-spmv": lambda r: r.times("2 cores", "spmv", CPU_PEERS),
+    "2-cores-cg": lambda r: r.times("2 cores", "cg", CPU_PEERS),
+    "2-cores-solves": lambda r: r.solves("2 cores", {"MKL": "mkl"}),
     "irregular": lambda r: r.across(IRREGULAR, {"": "-tiled"}),
     "tiled": lambda r: r.across(TILED, {"": "-tiled", ", interleaved": "-interleaved"}),
 }
