@@ -46,10 +46,10 @@ TEST_F(Collection, OfflineUsesOnlyTheCache) {
 
 TEST_F(Collection, PathsAndSetsCauseNoRequest) {
   const ScratchFolder here;
-  here.add("Lab/notes", "");
+  here.add("inner/Lab/notes", "");
   const auto before = std::filesystem::current_path();
-  std::filesystem::current_path(here.path());
-  for (const char* path : {"Lab/Bean", "data/a.mtx", "./a", "../a", "/a", "a/b/c", "a/", "Beam"}) {
+  std::filesystem::current_path(std::filesystem::path(here.path()) / "inner");  // So that `..` is ours too.
+  for (const char* path : {"Lab/Bean", "data/a.mtx", "./a", "../a", "/no-such-matrix", "a/b/c", "a/", "Beam"}) {
     EXPECT_HOLDS(load_error(path), std::string(path) + ": no such file");
   }
   for (const auto& set : named_sets()) EXPECT_FALSE(expand(set.name).empty());
