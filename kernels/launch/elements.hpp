@@ -51,28 +51,34 @@ struct AtElements {
   }
 };
 
-/// For a pass over two or more vectors that have been touched.
-template <class T, class Space>
-Split split_elements(const Space& space, std::int64_t length, int max_teams = std::numeric_limits<int>::max()) {
-  return in_stints<Space>(even_split(space, Elements<Space, T>::items(length), max_teams), 2 * length * sizeof(T));
+/// The least that a pass moves: it has two or more vectors.
+template <class T>
+constexpr std::int64_t bytes_of_pass(std::int64_t length) {
+  return 2 * length * sizeof(T);
 }
 
-/// Calls `launch(split, items_body)`. A thread reads ahead only in a share of 1 MiB or more: in a shorter one it would
+/// For a pass over vectors that have been touched.
+template <class T, class Space>
+Split split_elements(const Space& space, std::int64_t length, int max_teams = std::numeric_limits<int>::max()) {
+  return in_stints<Space>(even_split(space, Elements<Space, T>::items(length), max_teams), bytes_of_pass<T>(length));
+}
+
+/// Calls `launch(items_body)`. A thread reads ahead only in a share long enough for stints: in a shorter one it would
 /// mostly take the lines that the next thread is writing.
 template <class T, class Space, class Body, class Launch>
-void launch_on_elements(const Split& split, std::int64_t length, const Body& body, const Launch& launch) {
+void launch_on_elements(int teams, std::int64_t length, const Body& body, const Launch& launch) {
   if constexpr (!Shape<Space>::gpu && HostStreams::spread) {
-    if (length * sizeof(T) / split.teams >= 1 << 20)
-      return launch(split, AtElements<Space, T, Body, true>{length, body});
+    if (long_shares(teams, bytes_of_pass<T>(length))) return launch(AtElements<Space, T, Body, true>{length, body});
   }
-  launch(split, AtElements<Space, T, Body>{length, body});
+  launch(AtElements<Space, T, Body>{length, body});
 }
 
 /// Runs `body(at)` over vectors of `length` elements.
 template <class T, class Space, class Body>
 void for_elements(const Space& space, const std::string& label, std::int64_t length, const Body& body) {
-  launch_on_elements<T, Space>(split_elements<T>(space, length), length, body,
-                               [&](const Split& split, const auto& items) { for_each(space, label, split, items); });
+  const Split split = split_elements<T>(space, length);
+  launch_on_elements<T, Space>(split.teams, length, body,
+                               [&](const auto& items) { for_each(space, label, split, items); });
 }
 
 /// The same for a first touch, which must leave each page with the thread whose share it is.
@@ -86,10 +92,10 @@ void place_elements(const Space& space, const std::string& label, std::int64_t l
 template <int Count, class Space, class T, class Term, class Finish>
 void sum_elements(const Space& space, const std::string& label, const Summer<Space, T>& summer, std::int64_t length,
                   const Term& term, const Finish& finish) {
-  launch_on_elements<T, Space>(
-      split_elements<T>(space, length, summer.max_teams), length, term, [&](const Split& split, const auto& items) {
-        summer.template sum<typename Elements<Space, T>::Values, Count>(space, label, split, items, finish);
-      });
+  const Split split = split_elements<T>(space, length, summer.max_teams);
+  launch_on_elements<T, Space>(split.teams, length, term, [&](const auto& items) {
+    summer.template sum<typename Elements<Space, T>::Values, Count>(space, label, split, items, finish);
+  });
 }
 
 }  // namespace sparsemark::detail

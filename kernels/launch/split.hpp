@@ -93,14 +93,15 @@ Split shared_split(const Space& space, std::int64_t items, const Array<Space, st
   return split;
 }
 
-/// For a launch that moves so many bytes, and is not the first to touch them. A share that its core's own cache may
-/// hold stays whole.
+/// Whether each team's share of so many bytes is more than its core's own cache may hold.
+constexpr bool long_shares(int teams, std::int64_t bytes) { return bytes / teams >= 2 << 20; }
+
+/// For a launch that moves so many bytes, and is not the first to touch them. Only a long share is cut.
 template <class Space>
 Split in_stints(Split split, std::int64_t bytes) {
   constexpr std::int64_t stint_bytes = 128 << 10;
-  const std::int64_t stints = bytes / split.teams / stint_bytes;
-  if (Shape<Space>::balances_itself || split.teams == 1 || stints < 16) return split;
-  split.stints = static_cast<int>(std::min<std::int64_t>(stints, 32));
+  if (Shape<Space>::balances_itself || split.teams == 1 || !long_shares(split.teams, bytes)) return split;
+  split.stints = static_cast<int>(std::min<std::int64_t>(bytes / split.teams / stint_bytes, 32));
   split.stints = std::clamp(Shape<Space>::max_summing_teams / split.teams, 1, split.stints);
   return split;
 }
