@@ -29,7 +29,7 @@ def ranks_and_threads(studies: Studies) -> Rows:
 
 def petsc(studies: Studies) -> Rows:
     rows = [["Matrix", "`tuned`", "PETSc's best", "CG speed-up", "With `single-reduction`", "SpMV speed-up"]]
-    for cg, spmv in zip(*(studies.of("distributed-epyc-petsc", kernel) for kernel in ("cg", "spmv")), strict=True):
+    for cg, spmv in zip(*(studies.of("distributed-2-cores-petsc", kernel) for kernel in ("cg", "spmv")), strict=True):
         times = cg[TUNED].seconds, min(case.seconds for case in cg.values() if case.peer)
         sides = (cg, TUNED), (cg, "single-reduction"), (spmv, TUNED)
         gains = (mean(ratios([contest], "petsc.*", own)) for contest, own in sides)
@@ -60,11 +60,13 @@ def values(studies: Studies) -> Values:
         [case for case in studies.cases["distributed-xeon-16-ranks"] if case.kernel == kernel]
         for kernel in ("reduction", "exchange")
     )
-    regular = studies.of("distributed-epyc-petsc", "cg")[:5]
+    regular = studies.of("distributed-2-cores-petsc", "cg")[:5]
+    grid, whole = (studies.of(f"distributed-xeon-{side}", "cg")[2][TUNED] for side in ("16-ranks", "one-process"))
     shared = (case for case in studies.cases["distributed-h100-2-ranks"] if case.input.matrix.startswith("stencil"))
     return {
         "rate-kept": percent(geometric_mean(threads[name_of(one)] / one[TUNED].seconds for one in sixteen)),
         "rank-spreads": span((one[TUNED].spread for one in sixteen), percent),
+        "halo-bytes": percent(grid.moved_bytes / whole.moved_bytes - 1),
         "sum-time": duration_text(total.seconds),
         "ring-latency": duration_text(short.seconds),
         "ring-rate": giga(long.moved_bytes / long.seconds),

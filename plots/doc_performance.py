@@ -203,6 +203,7 @@ TABLES: dict[str, Callable[[Reference], Rows]] = {
     "h200-vectors": Reference.vectors,
     "16-cores-spmv": lambda r: r.times("16 cores", "spmv", CPU_PEERS),
     "16-cores-cg": lambda r: r.times("16 cores", "cg", CPU_PEERS),
+    "16-cores-solves": lambda r: r.solves("16 cores", {"MKL": "mkl"}),
     "2-cores-spmv": lambda r: r.times("2 cores", "spmv", CPU_PEERS),
     "2-cores-cg": lambda r: r.times("2 cores", "cg", CPU_PEERS),
     "2-cores-solves": lambda r: r.solves("2 cores", {"MKL": "mkl"}),
