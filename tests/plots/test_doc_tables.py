@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,13 @@ def test_the_docs_hold_the_figures_of_the_reference_results(measured):
     for page in pages(ROOT):
         text = page.read_text(encoding="utf-8")
         assert text == rewritten(text, *measured), "run: cmake --workflow --preset figures"
+
+
+def test_the_reference_results_are_whole_runs_of_one_clean_commit():
+    contexts = [json.loads(file.read_bytes())["context"] for file in ROOT.glob("results/*-*.json")]
+    (commit,) = {context["commit"] for context in contexts}
+    assert re.fullmatch("[0-9a-f]{12}", commit)
+    assert all(context["complete"] for context in contexts)
 
 
 def test_a_stale_table_is_replaced_by_the_mean_of_the_files_own_times(measured):
