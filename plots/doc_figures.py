@@ -14,9 +14,10 @@ from matplotlib.figure import Figure
 
 from sparsemark_report.errors import InputError
 from sparsemark_report.figures import RESULT_PLOTS, RUN_PLOTS, cascade, matrices
-from sparsemark_report.figures.style import house_style, save
+from sparsemark_report.figures.style import house_style, render
 from sparsemark_report.gallery import illustrated
 from sparsemark_report.model import Result
+from sparsemark_report.output import write_file
 from sparsemark_report.reading import read_results
 
 LINK = re.compile(r"figures/([\w.-]+)\.(png|svg|pdf)\b")
@@ -52,13 +53,12 @@ def redraw(root: Path) -> None:
         for name, kind in LINK.findall(re.sub("`.*?`", "", line))
     }
     folder = root / "docs" / "figures"
-    folder.mkdir(parents=True, exist_ok=True)
     for (name, kind), place in links.items():
         with house_style():
             figure = next(filter(None, (draw() for draw in drawings(name, results))), None)
             if figure is None:
                 raise InputError(f"{place}: no file in results/ gives the figure '{name}'")
-            save(figure, {kind: folder / f"{name}.{kind}"})
+            write_file(folder / f"{name}.{kind}", render(figure, [kind])[kind])
         print(folder / f"{name}.{kind}")
 
 

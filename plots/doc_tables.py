@@ -19,6 +19,7 @@ import doc_residency
 import doc_schedule
 from doc_ratios import Rows, Studies, Values
 from sparsemark_report.errors import InputError
+from sparsemark_report.output import write_file
 
 Tables = Mapping[str, Callable[[], Rows]]
 
@@ -61,7 +62,7 @@ def pages(root: Path) -> list[Path]:
 def main(root: Path) -> None:
     tables, values = measurements(root / "results")
     for page in pages(root):
-        page.write_text(rewritten(page.read_text(encoding="utf-8"), tables, values), encoding="utf-8")
+        write_file(page, rewritten(page.read_text(encoding="utf-8"), tables, values).encode())
 
 
 if __name__ == "__main__":

@@ -1,17 +1,20 @@
 """The command line."""
 
 import argparse
-import os
+import io
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from . import __version__, cases
 from .errors import CheckFailed, InputError
 from .given import read_given
 from .model import Result
+from .output import check_printing, print_output
 from .reading import read_results
 from .regression.options import add_commands
+from .report_folder import PAGE, report_folder
 from .reroofing import with_given
 from .subcommands import add_subcommand
 from .tables import as_csv, as_markdown
@@ -25,20 +28,25 @@ CEILINGS_HELP = (
 )
 
 
-def read(arguments: argparse.Namespace) -> list[Result]:
+def read(arguments: argparse.Namespace) -> tuple[list[Result], list[Path]]:
+    """The results, and every file that was read."""
     results = read_results(arguments.results)
-    return with_given(results, [read_given(text, arguments.results) for text in arguments.ceilings])
+    given = [read_given(text, arguments.results) for text in arguments.ceilings]
+    return with_given(results, given), [*arguments.results, *(each.file for each in given if each.file)]
 
 
 def html(arguments: argparse.Namespace) -> str:
     from .page import write_report  # Importing matplotlib takes most of a second, which no other command needs.
 
-    page = write_report(read(arguments), arguments.out, arguments.all_threads)
-    return f"{printable(str(page))}\n"
+    results, inputs = read(arguments)
+    with report_folder(arguments.out, "html", inputs) as folder:
+        write_report(results, folder, arguments.all_threads)
+    return f"{printable(str(arguments.out / PAGE))}\n"
 
 
 def table(arguments: argparse.Namespace) -> str:
-    results = read(arguments)
+    results, inputs = read(arguments)
+    check_printing(inputs)
     runs = [run for result in results for run in result.runs]
     if arguments.show == "cases":
         return cases.comma_separated(runs) if arguments.format == "csv" else cases.markdown(runs)
@@ -87,10 +95,20 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = make_parser().parse_args(argv)
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    """argparse ignores an error in printing the help or the version, so they are printed here."""
+    printed = io.StringIO()
     try:
-        return perform(arguments)
+        with redirect_stdout(printed):
+            return make_parser().parse_args(argv)
+    finally:
+        if printed.getvalue():
+            print_output(printed.getvalue())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return perform(parse(argv))
     except InputError as error:
         print(f"sparsemark-report: {printable(str(error))}", file=sys.stderr)
         return 2
@@ -103,14 +121,3 @@ def perform(arguments: argparse.Namespace) -> int:
         print_output(str(failure))
         return 1
     return 0
-
-
-def print_output(text: str) -> None:
-    """Writes UTF-8 whatever the locale. A reader that stops early, such as `head`, is no error."""
-    try:
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
-        if not isinstance(error, BrokenPipeError):
-            raise InputError(f"standard output: cannot write: {error.strerror}") from error

@@ -5,12 +5,12 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from .figures import matrices
 from .figures.plot import Plot, Source
-from .figures.style import FILE_TYPES, house_style, save
+from .figures.style import FILE_TYPES, house_style, render
 from .model import COSCHEDULE, DISTRIBUTED, RESIDENCY, SCHEDULE, Result, Run
+from .report_folder import ReportFolder
 
 SHORT_SWEEP = 3  # thread counts
 
@@ -50,31 +50,26 @@ def illustrated(result: Result) -> Sequence[Run]:
     return result.runs if len(result.runs) <= SHORT_SWEEP else (runs[0], runs[-1])
 
 
-def write_figure(plot: Plot[Source], source: Source | None, folder: Path, name: str) -> Picture:
-    """With no source or nothing to show, it removes an earlier report's files, which would pass for this one's."""
-    paths = {kind: folder / f"{name}.{kind}" for kind in FILE_TYPES}
+def write_figure(plot: Plot[Source], source: Source | None, folder: ReportFolder, name: str) -> Picture:
     with house_style():
         figure = None if source is None else plot.draw(source)
         if figure is None:
-            for path in paths.values():
-                path.unlink(missing_ok=True)
             return Picture(plot.title, name, None, "" if source is None else plot.absent)
-        save(figure, paths)
-    image = "data:image/svg+xml;base64," + base64.b64encode(paths["svg"].read_bytes()).decode()
+        files = render(figure, FILE_TYPES)
+    for kind, content in files.items():
+        folder.add(f"{name}.{kind}", content)
+    image = "data:image/svg+xml;base64," + base64.b64encode(files["svg"]).decode()
     return Picture(plot.title, name, image, plot.caption)
 
 
-def write_figures(plots: Iterable[Plot[Source]], source: Source | None, folder: Path, prefix: str) -> list[Picture]:
+def write_figures(plots: Iterable[Plot[Source]], source: Source | None, folder: ReportFolder, prefix: str) -> list[Picture]:
     """Those of which the page has something to say."""
     pictures = (write_figure(plot, source, folder, prefix + plot.name) for plot in plots)
     return [picture for picture in pictures if picture.text]
 
 
-def write_matrices(runs: Sequence[Run], folder: Path) -> list[Picture]:
+def write_matrices(runs: Sequence[Run], folder: ReportFolder) -> list[Picture]:
     """As matrices, matrices-2 and so on."""
     names = itertools.chain([matrices.PLOT.name], (f"{matrices.PLOT.name}-{place}" for place in itertools.count(2)))
     sheets = zip(matrices.sheets(runs), names, strict=False)
-    pictures = [write_figure(matrices.PLOT, sheet, folder, name) for sheet, name in sheets]
-    for stale in itertools.takewhile(lambda name: (folder / f"{name}.svg").exists(), names):
-        write_figure(matrices.PLOT, None, folder, stale)
-    return pictures
+    return [write_figure(matrices.PLOT, sheet, folder, name) for sheet, name in sheets]

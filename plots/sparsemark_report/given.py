@@ -23,6 +23,7 @@ class Given:
     result: Path | None  # the file that they are for, if one was named
     rates: Mapping[str, float]  # bytes or flops a second, by one of NAMES
     source: str
+    file: Path | None = None  # the file that they were read from
 
 
 def parse_typed(text: str, rates: dict[str, float]) -> None:
@@ -80,4 +81,4 @@ def read_given(argument: str, results: Sequence[Path]) -> Given:
     rates, source = read_rates(text)
     if not rates:
         raise InputError(f"{text}: there is no bandwidth in it")
-    return Given(result, rates, source)
+    return Given(result, rates, source, Path(text) if Path(text).exists() else None)

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import jinja2
 
 from . import __version__, cases, summaries
-from .errors import InputError
 from .figures import RESULT_PLOTS, RUN_PLOTS, cascade
 from .figures.style import FILE_TYPES
 from .findings import Topic, topics
 from .gallery import Picture, illustrated, prefixes, write_figures, write_matrices
 from .model import Result, Run
+from .report_folder import PAGE, ReportFolder
 from .text import printable
 
 
@@ -24,7 +23,7 @@ class Section:
     runs: list[tuple[Run, list[Picture]]]
 
 
-def write_sections(results: Sequence[Result], folder: Path, all_threads: bool) -> Iterator[Section]:
+def write_sections(results: Sequence[Result], folder: ReportFolder, all_threads: bool) -> Iterator[Section]:
     run_prefixes = iter(prefixes([run for result in results for run in result.runs]))
     for result, prefix in zip(results, prefixes(results), strict=True):
         shown = {run.threads: run for run in (result.runs if all_threads else illustrated(result))}
@@ -34,8 +33,7 @@ def write_sections(results: Sequence[Result], folder: Path, all_threads: bool) -
         yield Section(result, topics(result), write_figures(RESULT_PLOTS, result, folder, prefix), runs)
 
 
-def write_report(results: Sequence[Result], folder: Path, all_threads: bool = False) -> Path:
-    """Returns the page's path."""
+def write_report(results: Sequence[Result], folder: ReportFolder, all_threads: bool = False) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sparsemark_report"),
         autoescape=True,
@@ -46,17 +44,10 @@ def write_report(results: Sequence[Result], folder: Path, all_threads: bool = Fa
     )
     environment.globals.update(cases=cases, summaries=summaries, file_types=FILE_TYPES, version=__version__)
     runs = [run for result in results for run in result.runs]
-    page = folder / "index.html"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        html = environment.get_template("index.html").render(
-            sections=list(write_sections(results, folder, all_threads)),
-            all_runs=runs,
-            cascade=write_figures([cascade.PLOT], runs, folder, ""),
-            sheets=write_matrices(runs, folder),
-        )
-        page.write_text(html, encoding="utf-8")
-    except OSError as error:
-        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"{error.filename or folder}: cannot write: {cause}") from error
-    return page
+    html = environment.get_template("index.html").render(
+        sections=list(write_sections(results, folder, all_threads)),
+        all_runs=runs,
+        cascade=write_figures([cascade.PLOT], runs, folder, ""),
+        sheets=write_matrices(runs, folder),
+    )
+    folder.add(PAGE, html.encode())

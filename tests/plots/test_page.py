@@ -8,6 +8,7 @@ import pytest
 from sparsemark_report.figures import matrices
 from sparsemark_report.gallery import illustrated, prefixes, write_matrices
 from sparsemark_report.reading import read_results, read_runs
+from sparsemark_report.report_folder import MANIFEST, report_folder
 from studies import linked_ceilings, mode, residency, schedule
 from synthetic import GPU, failed, patterns, skipped, solved, timed
 
@@ -49,15 +50,17 @@ def test_sheets_of_matrices_are_numbered_and_stale_ones_removed(run_of, tmp_path
     for count, expected in ((5, {"matrices", "matrices-2", "matrices-3"}), (2, {"matrices"}), (0, set())):
         names = [f"m{i}" for i in range(count)]
         run = run_of(*(timed("tuned", name) for name in names), matrices=patterns(*names))
-        assert {sheet.name for sheet in write_matrices([run, run], tmp_path)} == expected
+        with report_folder(tmp_path, "html", []) as folder:
+            assert {sheet.name for sheet in write_matrices([run, run], folder)} == expected
         assert {file.stem for file in tmp_path.glob("*.svg")} == expected
 
 
 def test_a_run_with_nothing_timed_says_why_and_leaves_no_stale_figure(report, result_file, tmp_path):
     path = result_file(failed("tuned", "row 3 is off"), skipped("mkl", "too large"), roofs=False, complete=False)
-    (tmp_path / "speedup.png").write_text("from an earlier report")
+    with report_folder(tmp_path, "html", []) as earlier:
+        earlier.add("speedup.png", b"from an earlier report")
     report("html", path, "--out", tmp_path)
-    assert {file.name for file in tmp_path.iterdir()} == {"index.html", "result.json"}
+    assert {file.name for file in tmp_path.iterdir()} == {"index.html", MANIFEST, "result.json"}
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     for text in ("wrong: row 3 is off", "skipped: too large", "1 of 2 cases failed", "did not finish", "beside a peer"):
         assert text in page

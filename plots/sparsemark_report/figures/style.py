@@ -1,12 +1,12 @@
 """What all figures share: colours, markers, axes and file types."""
 
+import io
 import itertools
 import math
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import matplotlib.style
@@ -206,10 +206,13 @@ def plain_log_ticks(axis: Axis, spelled: Callable[[float], str] = "{:,g}".format
     axis.set_minor_locator(NullLocator())
 
 
-def save(figure: Figure, paths: Mapping[str, Path]) -> None:
+def render(figure: Figure, kinds: Iterable[str]) -> dict[str, bytes]:
+    """The content of its file of each type."""
     # Laying out takes longer than drawing, so it is done once for all file types.
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine(None)
-    for kind, path in paths.items():
-        figure.savefig(path, metadata=FILE_TYPES[kind])
+    files = {kind: io.BytesIO() for kind in kinds}
+    for kind, file in files.items():
+        figure.savefig(file, format=kind, metadata=FILE_TYPES[kind])
+    return {kind: file.getvalue() for kind, file in files.items()}

@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..errors import CheckFailed, InputError
+from ..output import claim, write_files
+from ..report_folder import report_folder
 from .gate import Duel, gate, looks
 from .history import read_tracks
 from .outcome import decide
-from .runner import Command
-from .sides import read_side
+from .runner import Command, named_files
+from .sides import read_side, result_files, side_files
 from .verdicts import INCONCLUSIVE, Comparison, Policy, compare
 from .waivers import read_waivers
 from .writing import junit, markdown
@@ -20,21 +22,15 @@ def say(message: str) -> None:
     print(f"sparsemark-report: {message}", file=sys.stderr)
 
 
-def write_file(path: Path, content: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(content, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{path}: cannot write: {error.strerror}") from error
-
-
-def conclude(arguments: argparse.Namespace, compare_under: Callable[[Policy], Comparison]) -> str:
+def conclude(
+    arguments: argparse.Namespace, inputs: Sequence[Path], compare_under: Callable[[Policy], Comparison]
+) -> str:
     waivers = read_waivers(arguments.waivers) if arguments.waivers else []
     policy = Policy(arguments.threshold, arguments.iteration_tolerance, arguments.allow_different_hardware)
-    outcome = decide(compare_under(policy), waivers, policy.threshold, strict=arguments.fail_on == INCONCLUSIVE)
-    for path, writer in ((arguments.markdown, markdown), (arguments.junit, junit)):
-        if path:
-            write_file(path, writer(outcome))
+    outputs = [(path, writer) for path, writer in ((arguments.markdown, markdown), (arguments.junit, junit)) if path]
+    with claim([path for path, _ in outputs], [*inputs, *filter(None, [arguments.waivers])]):
+        outcome = decide(compare_under(policy), waivers, policy.threshold, strict=arguments.fail_on == INCONCLUSIVE)
+        write_files([(path, writer(outcome).encode()) for path, writer in outputs])
     if outcome.failures:
         raise CheckFailed(markdown(outcome))
     return markdown(outcome)
@@ -42,7 +38,8 @@ def conclude(arguments: argparse.Namespace, compare_under: Callable[[Policy], Co
 
 def compare_action(arguments: argparse.Namespace) -> str:
     base, new = read_side(arguments.base, arguments.clock), read_side(arguments.new, arguments.clock)
-    return conclude(arguments, lambda policy: compare(base, new, policy, arguments.noise))
+    inputs = side_files(arguments.base) + side_files(arguments.new)
+    return conclude(arguments, inputs, lambda policy: compare(base, new, policy, arguments.noise))
 
 
 def gate_action(arguments: argparse.Namespace) -> str:
@@ -55,17 +52,16 @@ def gate_action(arguments: argparse.Namespace) -> str:
         duels = [Duel(Command("--base", base, clock), Command("--new", new, clock), policy) for base, new in lines]
         return gate(duels, looks(arguments.pairs, most), say)
 
-    return conclude(arguments, run)
+    return conclude(arguments, [file for line in arguments.base + arguments.new for file in named_files(line)], run)
 
 
 def history_action(arguments: argparse.Namespace) -> str:
     from .history_page import write_history  # Importing matplotlib takes most of a second.
 
     tracks = read_tracks(arguments.folder, arguments.order, arguments.threshold, arguments.clock)
-    try:
-        return write_history(tracks, arguments.out)
-    except OSError as error:
-        raise InputError(f"{error.filename or arguments.out}: cannot write: {error.strerror}") from error
+    inputs = [*result_files(arguments.folder), *filter(None, [arguments.order])]
+    with report_folder(arguments.out, "history", inputs) as folder:
+        return write_history(tracks, folder)
 
 
 ACTIONS = {"compare": compare_action, "gate": gate_action, "history": history_action}

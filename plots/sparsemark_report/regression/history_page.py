@@ -4,13 +4,13 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 from statistics import geometric_mean
 
 import jinja2
 from matplotlib.figure import Figure
 
-from ..figures.style import house_style
+from ..figures.style import house_style, render
+from ..report_folder import PAGE, ReportFolder
 from ..text import counted, duration_unit, printable
 from .history import Track
 from .writing import markdown_table, percent
@@ -19,8 +19,9 @@ HEADINGS = ("Case", "Changed at", "After", "Change", "Interval", "Note", "Platfo
 BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#999999"
 MOST_TICKS = 24
 
-PAGE = jinja2.Environment(autoescape=True).from_string("""<!doctype html>
-<html lang="en"><meta charset="utf-8"><title>Performance history</title>
+TEMPLATE = jinja2.Environment(autoescape=True).from_string("""<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="generator" content="sparsemark-report">
+<title>Performance history</title>
 <style>
 body { font-family: sans-serif; max-width: 75em; margin: 2em auto; padding: 0 1em }
 td, th { text-align: left; padding: .2em .6em; border-bottom: 1px solid #ddd }
@@ -78,16 +79,15 @@ def draw(track: Track) -> Figure:
     return figure
 
 
-def write_history(tracks: Sequence[Track], out: Path) -> str:
-    out.mkdir(parents=True, exist_ok=True)
+def write_history(tracks: Sequence[Track], folder: ReportFolder) -> str:
     figures = []
     with house_style():
         for number, track in enumerate(sorted(tracks, key=lambda track: not track.steps), 1):
             figures.append((f"case-{number}.svg", printable(track.name)))
-            draw(track).savefig(out / figures[-1][0], metadata={"Date": None})
+            folder.add(figures[-1][0], render(draw(track), ["svg"])["svg"])
     rows = [row for track in tracks for row in change_rows(track)]
     commits = len({point.commit for track in tracks for point in track.points})
     summary = f"{counted(len(rows), 'change')} in {counted(len(tracks), 'case')} over {counted(commits, 'commit')}."
-    page = PAGE.render(summary=summary, headings=HEADINGS, rows=rows, figures=figures)
-    (out / "index.html").write_text(page, encoding="utf-8")
+    page = TEMPLATE.render(summary=summary, headings=HEADINGS, rows=rows, figures=figures)
+    folder.add(PAGE, page.encode())
     return f"{summary}\n" + (f"\n{markdown_table(HEADINGS, rows)}\n" if rows else "")

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import tempfile
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,17 @@ LONGEST_FILTER = 100_000  # Linux takes no variable of over 128 KiB.
 def benchmark_filter(names: Collection[str]) -> str:
     """In POSIX's extended syntax, which does not allow all of `re.escape`'s backslashes."""
     return "^(" + "|".join(re.sub(r"[.\[\\()*+?{|^$]", r"\\\g<0>", name) for name in sorted(names)) + ")$"
+
+
+def named_files(line: str) -> list[Path]:
+    """Each word of a shell command, and each option's value, as a path. Those that exist are among its inputs."""
+    lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    words: list[str] = []
+    with suppress(ValueError):  # The shell has the last word on an open quote.
+        words.extend(lexer)
+    parts = (part for word in words for part in (word, word.partition("=")[2]) if part)
+    return [Path(os.path.expandvars(os.path.expanduser(part))) for part in parts]  # noqa: PTH111
 
 
 @dataclass(frozen=True)

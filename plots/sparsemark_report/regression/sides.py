@@ -15,9 +15,12 @@ def result_files(folder: Path) -> list[Path]:
     return files
 
 
+def side_files(path: Path) -> list[Path]:
+    return result_files(path) if path.is_dir() else [path]
+
+
 def read_side(path: Path, clock: str) -> Sheet:
-    files = result_files(path) if path.is_dir() else [path]
-    return replace(pool([read_sheet(file, clock) for file in files]), source=str(path))
+    return replace(pool([read_sheet(file, clock) for file in side_files(path)]), source=str(path))
 
 
 def differences(one: Mapping[str, str], other: Mapping[str, str]) -> str:
