@@ -10,6 +10,7 @@ from .rates import BYTE_UNIT, parse_number, prefix_scale
 KERNELS = ("copy", "mul", "scale", "add", "triad", "dot", "nstream")
 BANNER = re.compile(r"\s*babelstream\b", re.IGNORECASE)
 HEADING = re.compile(r'(^|[,;\t])[\s"]*function(["\s,;]|$)', re.IGNORECASE)
+FAILED = re.compile(r"validation\W+failed|failed\W+validation", re.IGNORECASE)
 TRIAD_ONLY = re.compile(rf"\s*bandwidth \(({BYTE_UNIT})\):\s*(\S+)", re.IGNORECASE)
 
 
@@ -28,7 +29,9 @@ class Columns:
 
 
 def is_babelstream(lines: Sequence[str]) -> bool:
-    return any(HEADING.search(line) or TRIAD_ONLY.match(line) or BANNER.match(line) for line in lines)
+    """A run that fails its check stops before its table, and with --csv has no banner either."""
+    marks = (HEADING.search, TRIAD_ONLY.match, BANNER.match, FAILED.match)
+    return any(mark(line) for line in lines for mark in marks)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -65,7 +68,7 @@ def bandwidths(lines: Sequence[str]) -> Iterator[tuple[str, float]]:
     columns = None
     for place, line in enumerate(lines, start=1):
         try:
-            if "validation failed" in line.lower():
+            if FAILED.search(line):
                 raise ValueError("BabelStream's own check failed, so its bandwidths are in doubt")
             if found := TRIAD_ONLY.match(line):
                 yield "triad", parse_number(found[2]) * prefix_scale(found[1])

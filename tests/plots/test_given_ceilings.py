@@ -93,11 +93,14 @@ def test_a_bad_argument_is_one_line(text, cause, report, result_file):
         (PLAIN.replace("40000.000", "inf"), ":8: 'inf' is not a positive number"),
         (PLAIN[: PLAIN.index("35000") + 3], ":9: this row is cut short"),
         (PLAIN.replace("Init", "Validation failed on a[]"), ":4: BabelStream's own check failed"),
+        (PLAIN.replace("Init", "FAILED validation of a[7]"), ":4: BabelStream's own check failed"),
+        (CSV + "FAILED validation of sum: 1 (is) != 2 (should)\n", ":6: BabelStream's own check failed"),
+        ("FAILED validation of c[0]: 1 (is) != 2 (should), diff=1\n", ":1: BabelStream's own check failed"),
         (PLAIN.replace("MBytes/sec", "Speed"), ":6: this heading has no column of bandwidth"),
         (PLAIN.partition("Function")[0], ": there is no bandwidth in it"),
         ("\nDear reader,\n", ":2: neither BabelStream's output nor a ceiling"),
     ],
-    ids=["infinite", "truncated", "invalid", "no-unit", "no-table", "prose"],
+    ids=["infinite", "truncated", "invalid", "invalid-newer", "invalid-csv", "invalid-alone", "no-unit", "no-table", "prose"],
 )
 def test_a_bad_file_is_named_with_its_line(content, message, report, result_file, tmp_path):
     (path := tmp_path / "stream.txt").write_text(content)
