@@ -62,7 +62,9 @@ def write_figure(plot: Plot[Source], source: Source | None, folder: ReportFolder
     return Picture(plot.title, name, image, plot.caption)
 
 
-def write_figures(plots: Iterable[Plot[Source]], source: Source | None, folder: ReportFolder, prefix: str) -> list[Picture]:
+def write_figures(
+    plots: Iterable[Plot[Source]], source: Source | None, folder: ReportFolder, prefix: str
+) -> list[Picture]:
     """Those of which the page has something to say."""
     pictures = (write_figure(plot, source, folder, prefix + plot.name) for plot in plots)
     return [picture for picture in pictures if picture.text]

@@ -33,3 +33,20 @@ def table(markdown):
 
 def verdicts(markdown):
     return {row["Case"].split("/")[0]: row["Verdict"] for row in table(markdown)}
+
+
+def row(name, ns, family=None, **fields):
+    """As Google Benchmark writes it; with no `family`, as it did before version 1.5."""
+    written = {"name": name, "iterations": 1000, "real_time": ns, "cpu_time": ns, "time_unit": "ns"}
+    if family is not None:
+        written |= {"run_name": name, "run_type": "iteration", "repetitions": 1, "repetition_index": 0}
+        written |= {"family_index": family, "per_family_instance_index": 0}
+    return written | fields
+
+
+def foreign(*rows, **context):
+    return {"context": {"date": "2025-01-01T00:00:00Z", "num_cpus": 4} | context, "benchmarks": list(rows)}
+
+
+def headline(markdown):
+    return markdown.splitlines()[0].removeprefix("## Performance: ")

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from sparsemark_report.regression.estimates import Noise, paired, typical_noise, unpaired
+from sparsemark_report.regression.outcome import decide
 from sparsemark_report.regression.samples import Samples, Sheet
 from sparsemark_report.regression.verdicts import Policy, compare
 
@@ -60,3 +61,27 @@ def test_the_slowdown_that_it_could_see_is_seen_nine_times_in_ten():
     visible = np.median([one.change.visible for _ in range(10) for one in simulate(random, deviations, 0)])
     seen = np.mean([one.verdict == "slower" for _ in range(30) for one in simulate(random, deviations, visible)])
     assert 0.82 < seen < 0.97
+
+
+def slower_together(random, processes, shared, slowdown):
+    """Twelve cases with a deviation of 10%, of whose variance `shared` is their process's."""
+
+    def side(factor):
+        luck = random.lognormal(0, 0.095 * shared**0.5, processes)
+        times = factor * luck * random.lognormal(0, 0.095 * (1 - shared) ** 0.5, (12, processes))
+        return Sheet("", {}, {}, "", "", {str(i): Samples("ok", "", tuple(row)) for i, row in enumerate(times)})
+
+    together = decide(compare(side(1), side(1 + slowdown), Policy(0.05, 0.05, False), 0.1), [], 0.05, False).together
+    return bool(together and together.slower)
+
+
+@pytest.mark.parametrize(("processes", "shared"), [(1, 0.25), (3, 0), (3, 0.9)])
+def test_cases_at_the_threshold_are_seldom_slower_together(processes, shared):
+    random = np.random.default_rng(4)
+    # More than 9 has a chance of 0.5% at the promised rate.
+    assert sum(slower_together(random, processes, shared, 0.05) for _ in range(150)) <= 9
+
+
+def test_together_the_cases_show_what_few_of_them_show_alone():
+    random = np.random.default_rng(5)
+    assert sum(slower_together(random, 3, 0, 0.16) for _ in range(40)) >= 32

@@ -5,6 +5,7 @@ import pytest
 
 from sparsemark_report.errors import InputError
 from sparsemark_report.regression.gate import Duel, gate, looks
+from sparsemark_report.regression.outcome import decide
 from sparsemark_report.regression.samples import Samples, Sheet
 from sparsemark_report.regression.verdicts import Policy
 
@@ -81,3 +82,12 @@ def test_a_case_belongs_to_one_pair_of_commands():
     cases = {"a": (1, 0.01)}
     with pytest.raises(InputError, match="more than one pair"):
         run_gate(Machine(0), (cases, cases), (cases, cases))
+
+
+@pytest.mark.parametrize(("time", "slower"), [(1, False), (1.2, True)])
+def test_cases_that_stay_in_doubt_are_judged_together(time, slower):
+    machine, policy = Machine(0), Policy(0.05, 0.05, False)
+    base, new = (Program(machine, "", dict.fromkeys(map(str, range(60)), (own, 0.25))) for own in (1, time))
+    outcome = decide(gate([Duel(base, new, policy)], looks(10, 10), lambda _: None), [], 0.05, False)
+    assert outcome.together.slower == slower
+    assert outcome.together.change.low < time - 1 < outcome.together.change.high

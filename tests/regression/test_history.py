@@ -75,3 +75,17 @@ def test_a_list_of_commits_gives_the_order(command, runs, tmp_path):
 def test_bad_folders_are_named(command, runs, tmp_path):
     assert "none: is not a folder" in command("history", tmp_path / "none", "--out", tmp_path, status=2)
     assert "0.json: cannot write" in command("history", runs, "--out", runs / "0.json", status=2)
+
+
+def test_a_label_names_a_point_and_stays_text(command, saved, tmp_path):
+    """All runs are of one commit, as they are if the user gives labels and no commits."""
+    for day in range(10):
+        context = {"commit": "release-2025-01-rc1", "label": f"<i>$v_{day}$", "date": f"2025-01-{10 + day}T00:00:00Z"}
+        saved(f"runs/{9 - day}.json", result(case("a", 100 + 30 * (day > 5)), **context))
+    (order := tmp_path / "order.txt").write_text("release-2025-01-rc1")
+    for options in ((), ("--order", order)):
+        (row,) = table(command("history", tmp_path / "runs", "--out", tmp_path / "out", *options, status=0))
+        assert (row["Changed at"], row["Change"]) == ("release-2025-01-rc1 (<i>$v_6$)", "+30.0%")
+    assert "release-2025-01-rc1 (<i>$v_0$)" in ElementTree.parse(tmp_path / "out/case-1.svg").getroot().itertext()
+    page = (tmp_path / "out/index.html").read_text()
+    assert (page.count("<i>"), page.count("(&lt;i&gt;$v_6$)")) == (0, 1)

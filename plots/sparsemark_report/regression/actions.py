@@ -31,7 +31,7 @@ def conclude(
     with claim([path for path, _ in outputs], [*inputs, *filter(None, [arguments.waivers])]):
         outcome = decide(compare_under(policy), waivers, policy.threshold, strict=arguments.fail_on == INCONCLUSIVE)
         write_files([(path, writer(outcome).encode()) for path, writer in outputs])
-    if outcome.failures:
+    if outcome.failed:
         raise CheckFailed(markdown(outcome))
     return markdown(outcome)
 

@@ -9,9 +9,10 @@ from typing import Protocol
 from ..errors import InputError
 from ..text import counted
 from .estimates import Change, paired
-from .samples import OK, Samples, Sheet
-from .sides import check_comparable, match_cases
-from .verdicts import INCONCLUSIVE, RISK, Comparison, Judgement, Policy, comparable, judge
+from .samples import NOT_COMPARABLE, OK, Samples, Sheet
+from .sides import check_comparable, match_cases, warning_lines
+from .together import pooled_paired
+from .verdicts import INCONCLUSIVE, POOLED_RISK, RISK, Comparison, Judgement, Policy, comparable, judge
 
 Sides = tuple[Samples | None, Samples | None]
 
@@ -39,34 +40,43 @@ class Duel:
     policy: Policy
     pairs: int = 0
     doubtful: dict[str, Sides] = field(default_factory=dict)
+    base_warnings: list[str] = field(default_factory=list)
+    new_warnings: list[str] = field(default_factory=list)
+
+    def run_pair(self, wanted: Collection[str] = ()) -> tuple[Sheet, Sheet]:
+        """The sides take turns to go first, so that neither a drift nor a warm cache favours one."""
+        if self.pairs % 2:
+            new, base = self.new.run(wanted), self.base.run(wanted)
+        else:
+            base, new = self.base.run(wanted), self.new.run(wanted)
+        self.pairs += 1
+        self.base_warnings += base.warnings
+        self.new_warnings += new.warnings
+        return base, new
 
     def begin(self) -> list[str]:
         """The first pair names the cases. Returns what a reader should know of how the sides differ."""
-        base, new = self.base.run(), self.new.run()
+        base, new = self.run_pair()
         notes = check_comparable(base, new, self.policy.any_hardware)
         self.doubtful = {name: (as_one_run(a), as_one_run(b)) for name, (a, b) in match_cases(base, new).items()}
-        self.pairs = 1
         return notes
 
     def timed(self) -> list[str]:
         return [name for name, (base, new) in self.doubtful.items() if base and new and comparable(base, new)]
 
     def add_pair(self) -> None:
-        """The sides take turns to go first, so that neither a drift nor a warm cache favours one."""
         wanted = self.timed()
-        if self.pairs % 2:
-            new, base = self.new.run(wanted), self.base.run(wanted)
-        else:
-            base, new = self.base.run(wanted), self.new.run(wanted)
-        self.pairs += 1
+        base, new = self.run_pair(wanted)
         matched = match_cases(base, new)
         for name in wanted:
             more_base, more_new = map(as_one_run, matched.get(name, (None, None)))
             old_base, old_new = self.doubtful[name]
-            if not more_base or more_base.status != OK:
+            if not more_base or more_base.status not in (OK, NOT_COMPARABLE):
                 raise InputError(f"{base.source}: {name} had a time in the first run, but none in run {self.pairs}")
             if not more_new or more_new.status != OK:
                 self.doubtful[name] = (old_base, more_new)
+            elif more_base.status != OK:
+                self.doubtful[name] = (more_base, old_new)
             elif old_base and old_new:
                 self.doubtful[name] = (old_base + more_base, old_new + more_new)
 
@@ -94,4 +104,12 @@ def gate(duels: Sequence[Duel], schedule: Sequence[int], say: Callable[[str], No
         for duel in duels:
             judgements |= {name: judge(name, *sides, policy, change_of) for name, sides in duel.doubtful.items()}
             duel.doubtful = {n: sides for n, sides in duel.doubtful.items() if judgements[n].verdict == INCONCLUSIVE}
-    return Comparison([judgements[name] for name in names], notes)
+    warnings = warning_lines(
+        [each for duel in duels for each in duel.base_warnings], [each for duel in duels for each in duel.new_warnings]
+    )
+    return Comparison(
+        [judgements[name] for name in names],
+        notes,
+        warnings,
+        lambda cases: pooled_paired(cases).change(POOLED_RISK / len(schedule), policy.threshold),
+    )

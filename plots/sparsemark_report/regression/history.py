@@ -7,17 +7,21 @@ from datetime import datetime
 from pathlib import Path
 
 from ..errors import InputError
+from ..groups import grouped
 from .estimates import Change
 from .lines import numbered_lines
-from .samples import OK, WRONG, Samples, Sheet, read_sheet
-from .sides import result_files
+from .samples import ERRORS, OK, Samples, Sheet, read_sheet
+from .sides import result_files, shared_names, with_program
 from .steps import find_steps
 from .verdicts import RISK
 
 
 @dataclass(frozen=True)
 class Point:
+    """The runs of one commit that have one label."""
+
     commit: str
+    label: str
     samples: Samples
 
 
@@ -37,6 +41,10 @@ class Track:
 def commit_of(sheet: Sheet) -> str:
     """Google Benchmark records one only if given --benchmark_context=commit=..."""
     return Path(sheet.source).stem if sheet.commit in ("", "unknown") else sheet.commit
+
+
+def version_of(sheet: Sheet) -> tuple[str, str]:
+    return commit_of(sheet), sheet.label
 
 
 def platform_of(sheet: Sheet) -> str:
@@ -65,25 +73,26 @@ def in_order(sheets: list[Sheet], order: Path | None) -> list[Sheet]:
                 return place
         raise InputError(f"{order}: does not list {commit}, the commit of {sheet.source}")
 
-    return sorted(sheets, key=place_of)
+    return sorted(sheets, key=lambda sheet: (place_of(sheet), sheet.date))
 
 
 def read_tracks(folder: Path, order: Path | None, threshold: float, clock: str) -> list[Track]:
     sheets = in_order([read_sheet(file, clock) for file in result_files(folder)], order)
-    commits = list(dict.fromkeys(map(commit_of, sheets)))
-    found: dict[tuple[str, str, str], dict[str, Samples]] = defaultdict(dict)
+    versions = grouped(sheets, version_of)
+    shared = {name for own in versions.values() for name in shared_names(own)}
+    found: dict[tuple[str, str, str], dict[tuple[str, str], Samples]] = defaultdict(dict)
     latest_matrix: dict[str, str] = {}
     for sheet in sheets:
-        commit = commit_of(sheet)
-        for name, samples in sheet.cases.items():
+        version = version_of(sheet)
+        for name, samples in with_program(sheet, shared).cases.items():
             if samples.status == OK:
                 latest_matrix[name] = samples.fingerprint
-            if samples.status in (OK, WRONG):
+            if samples.status in (OK, *ERRORS):
                 known = found[platform_of(sheet), name, latest_matrix.get(name, "")]
-                known[commit] = known[commit] + samples if commit in known else samples
+                known[version] = known[version] + samples if version in known else samples
 
     tracks = [
-        Track(name, platform, [Point(commit, known[commit]) for commit in commits if commit in known], {})
+        Track(name, platform, [Point(*version, known[version]) for version in versions if version in known], {})
         for (platform, name, _), known in found.items()
     ]
     tracks = [track for track in tracks if track.timed()]

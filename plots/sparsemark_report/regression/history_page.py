@@ -1,6 +1,7 @@
 """The history as a page with a figure for each case, and its changes as Markdown."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -10,9 +11,10 @@ import jinja2
 from matplotlib.figure import Figure
 
 from ..figures.style import house_style, render
+from ..labels import elided
 from ..report_folder import PAGE, ReportFolder
 from ..text import counted, duration_unit, printable
-from .history import Track
+from .history import Point, Track
 from .writing import markdown_table, percent
 
 HEADINGS = ("Case", "Changed at", "After", "Change", "Interval", "Note", "Platform")
@@ -38,6 +40,17 @@ img { max-width: 100% }
 """)
 
 
+def full_name(point: Point) -> str:
+    return f"{point.commit} ({point.label})" if point.label else point.commit
+
+
+def short_name(point: Point, digits: int) -> str:
+    """A hash is known by its start, but other names may differ only at their end."""
+    commit = printable(point.commit)
+    commit = commit[:digits] if re.fullmatch("[0-9a-f]+(-dirty)?", commit) else elided(commit, 20)
+    return f"{commit} ({elided(printable(point.label), 24)})" if point.label else commit
+
+
 def change_rows(track: Track) -> Iterator[list[str]]:
     """A step lies after the last commit with a time, and at or before the one named."""
     for before, place in pairwise(track.timed()):
@@ -46,7 +59,7 @@ def change_rows(track: Track) -> Iterator[list[str]]:
             plans = old.samples.plan, new.samples.plan
             note = f"plan was '{plans[0]}', is '{plans[1]}'" if plans[0] != plans[1] else ""
             interval = f"{percent(change.low)} to {percent(change.high)}"
-            row = [track.name, new.commit, old.commit, percent(change.estimate), interval, note, track.platform]
+            row = [track.name, full_name(new), full_name(old), percent(change.estimate), interval, note, track.platform]
             yield [printable(cell) for cell in row]
 
 
@@ -68,11 +81,11 @@ def draw(track: Track) -> Figure:
     for place, change in track.steps.items():
         colour = RED if change.estimate > 0 else GREEN
         axes.axvline(place, color=colour, linestyle="--", linewidth=1)
-        label = f" {printable(track.points[place].commit)[:8]} {percent(change.estimate)}"
+        label = f" {short_name(track.points[place], 8)} {percent(change.estimate)}"
         axes.text(place, 0.02, label, transform=axes.get_xaxis_transform(), rotation=90, ha="right", color=colour)
 
     ticks = range(0, len(track.points), math.ceil(len(track.points) / MOST_TICKS))
-    axes.set_xticks(ticks, [printable(track.points[place].commit)[:12] for place in ticks], rotation=35, ha="right")
+    axes.set_xticks(ticks, [short_name(track.points[place], 12) for place in ticks], rotation=35, ha="right")
     axes.set(xlabel="commit", ylabel=f"time ({unit})", xlim=(-0.6, len(track.points) - 0.4), ylim=(0, 1.1 * max(times)))
     axes.set_title("\n".join(textwrap.fill(printable(line), 130) for line in (track.name, track.platform)))
     figure.legend(loc="outside right center")

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from .samples import WRONG, Sheet, parse_sheet
+from .benchmarks import registered_name
+from .samples import ERRORS, Sheet, parse_sheet
 
 OUT = "{out}"
 LONGEST_FILTER = 100_000  # Linux takes no variable of over 128 KiB.
@@ -19,6 +20,7 @@ LONGEST_FILTER = 100_000  # Linux takes no variable of over 128 KiB.
 
 def benchmark_filter(names: Collection[str]) -> str:
     """In POSIX's extended syntax, which does not allow all of `re.escape`'s backslashes."""
+    names = {*names, *map(registered_name, names)}
     return "^(" + "|".join(re.sub(r"[.\[\\()*+?{|^$]", r"\\\g<0>", name) for name in sorted(names)) + ")$"
 
 
@@ -49,7 +51,7 @@ class Command:
         environment = dict(os.environ)
         if OUT not in self.line:
             environment["BENCHMARK_FORMAT"] = "json"
-        if wanted and len((pattern := benchmark_filter(wanted)).encode()) <= LONGEST_FILTER:
+        if wanted and len(os.fsencode(pattern := benchmark_filter(wanted))) <= LONGEST_FILTER:
             environment["BENCHMARK_FILTER"] = pattern
         with tempfile.TemporaryDirectory(prefix="sparsemark-gate-") as folder:
             out = Path(folder, "result.json")
@@ -76,6 +78,6 @@ class Command:
             if done.returncode:
                 raise failure from None
             raise
-        if done.returncode and all(samples.status != WRONG for samples in sheet.cases.values()):
+        if done.returncode and all(samples.status not in ERRORS for samples in sheet.cases.values()):
             raise failure
-        return sheet
+        return sheet.finished()

@@ -1,25 +1,31 @@
 """Reads Google Benchmark JSON, ours or any program's, as one time for each case and process."""
 
-import json
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from statistics import median
 
 from ..errors import InputError
-from ..fields import Json, number, positive, text
+from ..fields import LARGEST, Json, number, text
 from ..reading import FORMAT
 from ..text import bytes_text
+from .benchmarks import benchmarks_of
+from .document import find_document
 
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
-OK, SKIPPED, WRONG = "ok", "skipped", "wrong"
+OK, SKIPPED = "ok", "skipped"
+WRONG, FAILED = "wrong", "failed"  # A result that failed sparsemark's verification; and every other error.
+ERRORS = (WRONG, FAILED)
+NOT_COMPARABLE = "not comparable"  # It ran, but its time is 0 or not finite.
 
 
 @dataclass(frozen=True)
 class Samples:
     """One case. Repetitions inside a process share its luck, so each process counts once, by their median."""
 
-    status: str  # OK, SKIPPED, or WRONG for every kind of error
+    status: str
     message: str = ""
     seconds: tuple[float, ...] = ()
     solver_iterations: tuple[float, ...] = ()
@@ -30,7 +36,7 @@ class Samples:
     def __add__(self, more: "Samples") -> "Samples":
         """An error in any process stands, and a time in any process outweighs a skip."""
         if self.status != OK or more.status != OK:
-            return min(self, more, key=lambda samples: (WRONG, OK, SKIPPED).index(samples.status))
+            return min(self, more, key=lambda samples: (*ERRORS, OK, NOT_COMPARABLE, SKIPPED).index(samples.status))
         return replace(
             self,
             seconds=self.seconds + more.seconds,
@@ -48,6 +54,16 @@ class Sheet:
     commit: str
     date: str
     cases: dict[str, Samples]
+    program: str = ""  # the file name of another project's program
+    label: str = ""
+    complete: bool = True
+    warnings: tuple[str, ...] = ()
+
+    def finished(self) -> "Sheet":
+        """The cases that an unfinished run lacks would go unjudged."""
+        if not self.complete:
+            raise InputError(f"{self.source}: the run did not finish (`complete` is false); resume it, or run it again")
+        return self
 
 
 def read_sheet(path: Path, clock: str) -> Sheet:
@@ -59,23 +75,47 @@ def read_sheet(path: Path, clock: str) -> Sheet:
 
 def parse_sheet(content: bytes, source: str, clock: str) -> Sheet:
     """`clock` is real or cpu."""
+    document = find_document(content, source)
+    context = document["context"]
+    ours = "sparsemark_format" in context
+    if isinstance(version := context.get("sparsemark_format"), int) and version > FORMAT:
+        raise InputError(f"{source}: format {version} is newer than format {FORMAT}; upgrade sparsemark-report")
     try:
-        document = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{source}: truncated or not JSON: {error}") from error
-    match document:
-        case {"context": {"sparsemark_format": int(version)}} if version > FORMAT:
-            raise InputError(f"{source}: format {version} is newer than format {FORMAT}; upgrade sparsemark-report")
-        case {"context": dict(context), "benchmarks": list(rows)}:
-            try:
-                commit, date = text(context, "commit", ""), text(context, "date", "")
-                cases = read_cases(rows, f"{clock}_time", ours="sparsemark_format" in context)
-                return Sheet(source, hardware_of(context), build_of(context), commit, date, cases)
-            except KeyError as error:
-                raise InputError(f"{source}: damaged result file: the field {error} is missing") from error
-            except (TypeError, ValueError, AttributeError, OverflowError) as error:
-                raise InputError(f"{source}: damaged result file: {error}") from error
-    raise InputError(f"{source}: not Google Benchmark JSON, which has `context` and `benchmarks`")
+        return Sheet(
+            source=source,
+            hardware=hardware_of(context),
+            build=build_of(context),
+            commit=text(context, "commit", ""),
+            date=text(context, "date", ""),
+            cases=read_cases(document["benchmarks"], f"{clock}_time", ours),
+            program="" if ours else PureWindowsPath(text(context, "executable", "")).name,  # takes / and \
+            label=text(context, "label", ""),
+            complete=context.get("complete") is not False,
+            warnings=warnings_of(context),
+        )
+    except KeyError as error:
+        raise InputError(f"{source}: damaged result file: the field {error} is missing") from error
+    except (TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise InputError(f"{source}: damaged result file: {error}") from error
+
+
+def warnings_of(context: Json) -> tuple[str, ...]:
+    """sparsemark lists its own. Google Benchmark prints its own to the console, and stores only their causes."""
+    listed = context.get("warnings") or []
+    warnings = list(map(str, listed if isinstance(listed, list) else [listed]))
+    if context.get("cpu_scaling_enabled") is True:
+        warnings.append("CPU frequency scaling is enabled")
+    if context.get("library_build_type") == "debug":
+        warnings.append("Google Benchmark was built for debugging")
+    return tuple(warnings)
+
+
+def distinct(warnings: Iterable[str]) -> tuple[str, ...]:
+    """The first of those that differ only in their figures, as the load does from run to run."""
+    kinds: dict[str, str] = {}
+    for warning in warnings:
+        kinds.setdefault(re.sub(r"[\d.]+", "", warning), warning)
+    return tuple(kinds.values())
 
 
 def hardware_of(context: Json) -> dict[str, str]:
@@ -96,38 +136,44 @@ def build_of(context: Json) -> dict[str, str]:
 
 
 def read_cases(rows: list[Json], time: str, ours: bool) -> dict[str, Samples]:
-    by_name: dict[str, list[Json]] = defaultdict(list)
-    for row in rows:
-        if not (ours and row["suite"] == "ceilings" and row["status"] == OK):  # Probes measure the machine.
-            by_name[text(row, "run_name" if "run_name" in row else "name")].append(row)
-    cases = {}
-    for name, own in by_name.items():
-        raw = [row for row in own if row.get("run_type") != "aggregate"]
-        # --benchmark_report_aggregates_only leaves no raw rows. A fit of complexity has no median, and is no case.
-        if chosen := raw or [row for row in own if row.get("aggregate_name") == "median"]:
-            cases[name] = read_samples(name, chosen, time, ours)
-    return cases
+    # Probes measure the machine.
+    rows = [row for row in rows if not (ours and row["suite"] == "ceilings" and row["status"] == OK)]
+    return {name: read_samples(name, own, time, ours) for name, own in benchmarks_of(rows, ours).items()}
+
+
+def is_measured(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value < LARGEST
+
+
+def seconds_of(row: Json, time: str) -> float:
+    """0 if the row has no usable time. JSON tools write null for a value that is not finite."""
+    if (unit := text(row, "time_unit", "ns")) not in SECONDS:
+        raise ValueError(f"the time unit '{unit}' is not one of {', '.join(SECONDS)}")
+    if not isinstance(row[time], int | float | None):
+        raise TypeError(f"'{time}' is not a number")
+    return number(row, time) * SECONDS[unit] if is_measured(row[time]) else 0
 
 
 def read_samples(name: str, rows: list[Json], time: str, ours: bool) -> Samples:
     for row in rows:
         status = text(row, "status") if ours else OK
         if row.get("error_occurred") or status not in (OK, SKIPPED):
-            return Samples(WRONG, text(row, "error_message", status))
+            return Samples(WRONG if status == WRONG else FAILED, text(row, "error_message", status))
         if row.get("skipped") or status == SKIPPED:
             return Samples(SKIPPED, text(row, "skip_message", ""))
 
     by_process: dict[float, list[float]] = defaultdict(list)
     for row in rows:
-        if (unit := text(row, "time_unit")) not in SECONDS:
-            raise ValueError(f"the time unit '{unit}' is not one of {', '.join(SECONDS)}")
-        by_process[number(row, "process") if ours else 0].append(positive(row, time) * SECONDS[unit])
-    seconds = tuple(map(median, by_process.values()))
+        by_process[number(row, "process") if ours else 0].append(seconds_of(row, time))
+    seconds = tuple(filter(None, map(median, by_process.values())))
+    if not seconds:
+        value = next(row[time] for row in rows if not seconds_of(row, time))
+        return Samples(NOT_COMPARABLE, f"'{time}' is {'0' if value == 0 else 'not a positive, finite number'}")
 
     # Google Benchmark keeps the name `iterations` for itself, and writes a program's counters beside it.
     field = "iterations" if ours else "solver_iterations"
     counters = [row.get("counters", {}) if ours else row for row in rows]
-    iterations = tuple(number(each, field) for each in counters if field in each)
+    iterations = tuple(number(each, field) for each in counters if is_measured(each.get(field)))
     if not ours:
         return Samples(OK, "", seconds, iterations, identity=name)
     plan, fingerprint, matrix = (text(rows[0], field, "") for field in ("plan", "fingerprint", "matrix"))

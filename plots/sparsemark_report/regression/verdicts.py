@@ -1,18 +1,21 @@
 """The verdict on each case."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from .estimates import Change, noise_within, typical_noise, unpaired
-from .samples import OK, WRONG, Samples, Sheet
-from .sides import check_comparable, match_cases
+from .samples import ERRORS, FAILED, NOT_COMPARABLE, OK, WRONG, Samples, Sheet
+from .sides import check_comparable, match_cases, warning_lines
+from .together import Sides, pooled_unpaired
 
 FASTER, SAME, SLOWER, INCONCLUSIVE = "faster", "same", "slower", "inconclusive"
 ITERATIONS, VANISHED, ADDED, UNTIMED = "iterations", "vanished", "added", "untimed"
 
 # The chance that any case at all is called slower though it is within the threshold.
 RISK = 0.05
+# The same for the cases taken together.
+POOLED_RISK = 0.025
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Judgement:
 class Comparison:
     judgements: list[Judgement]
     notes: list[str]
+    warnings: list[str]
+    pooled_change: Callable[[Sequence[Sides]], Change]
 
 
 def time_verdict(change: Change, threshold: float) -> str:
@@ -62,8 +67,13 @@ def judge(
     policy: Policy,
     change_of: Callable[[Samples, Samples], Change],
 ) -> Judgement:
-    if new and new.status == WRONG:
+    if base and new and base.status == new.status == FAILED and base.message == new.message:
+        return Judgement(name, UNTIMED, f"the same error on both sides: {new.message}")
+    if new and new.status in ERRORS:
         return Judgement(name, WRONG, new.message, base)
+    if base and new and {base.status, new.status} in ({NOT_COMPARABLE}, {NOT_COMPARABLE, OK}):
+        where = "in the base" if new.status == OK else "on the new side" if base.status == OK else "on both sides"
+        return Judgement(name, NOT_COMPARABLE, f"{base.message or new.message} {where}", base, new)
     if not base or base.status != OK:
         if new and new.status == OK:
             return Judgement(name, ADDED, f"in the base: {base.message}" if base else "", None, new)
@@ -97,10 +107,13 @@ def compare(base: Sheet, new: Sheet, policy: Policy, assumed_noise: float) -> Co
         estimate = unpaired(before.seconds, after.seconds, typical, assumed_noise)
         return estimate.change(RISK / len(noises), policy.threshold)
 
+    def pooled_change(cases: Sequence[Sides]) -> Change:
+        return pooled_unpaired(cases, assumed_noise).change(POOLED_RISK, policy.threshold)
+
     judgements = [judge(name, *sides, policy, change_of) for name, sides in matched.items()]
     if any(noise.freedom == 0 for noise in noises):
         notes.append(
             f"One process cannot show the noise between processes, so {100 * assumed_noise:g}% is assumed where each "
             "side has only one. Measure it with several processes or result files a side, or use the gate command."
         )
-    return Comparison(judgements, notes)
+    return Comparison(judgements, notes, warning_lines(base.warnings, new.warnings), pooled_change)

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 from ..tables import markdown_text
 from ..text import counted, duration_text, printable
-from .outcome import Outcome, Ruling
-from .samples import Samples
-from .verdicts import ADDED, INCONCLUSIVE, ITERATIONS, SAME, UNTIMED
+from .outcome import Outcome, Ruling, Together
+from .samples import NOT_COMPARABLE, Samples
+from .verdicts import ADDED, FASTER, INCONCLUSIVE, ITERATIONS, SAME, SLOWER, UNTIMED
 
 HEADINGS = ("Case", "Verdict", "Base", "New", "Change", "Interval", "Could see", "Processes", "Note")
 # More unremarkable rows than this are folded away.
@@ -63,10 +63,36 @@ def summary(outcome: Outcome) -> str:
     return text
 
 
-def markdown(outcome: Outcome) -> str:
+def headline(outcome: Outcome) -> str:
+    """A case has passed only if its times were compared and gave an answer."""
     cases = counted(len(outcome.rulings), "case")
-    title = f"failed in {outcome.failures} of {cases}" if outcome.failures else f"passed in {cases}"
-    blocks = [f"## Performance: {title}", summary(outcome), *map(markdown_text, outcome.notes)]
+    if outcome.failures:
+        return f"failed in {outcome.failures:,} of {cases}"
+    if outcome.together and outcome.together.slower:
+        return f"failed, as {counted(outcome.together.cases, 'case')} are slower together"
+    counts = Counter(ruling.judgement.verdict for ruling in outcome.rulings)
+    passed = counts[SAME] + counts[FASTER] + counts[SLOWER]  # The slower ones are waived.
+    if passed == len(outcome.rulings):
+        return f"passed in {cases}"
+    if not passed:
+        return f"undecided in {cases}"
+    doubtful = counts[INCONCLUSIVE] + counts[NOT_COMPARABLE]
+    return f"passed in {passed:,} of {cases}" + (f", undecided in {doubtful:,}" if doubtful else "")
+
+
+def together_text(together: Together) -> str:
+    change = together.change
+    return (
+        f"Taken together, {counted(together.cases, 'case')} changed by {percent(change.estimate)} "
+        f"({percent(change.low)} to {percent(change.high)}) in the geometric mean."
+    )
+
+
+def markdown(outcome: Outcome) -> str:
+    blocks = [f"## Performance: {headline(outcome)}"]
+    blocks += [f"> {markdown_text(warning)}" for warning in outcome.warnings]
+    blocks += [summary(outcome), *([together_text(outcome.together)] if outcome.together else [])]
+    blocks += map(markdown_text, outcome.notes)
 
     def is_plain(ruling: Ruling) -> bool:
         return ruling.judgement.verdict in (SAME, INCONCLUSIVE, ADDED, UNTIMED) and not ruling.faults + ruling.waivers
@@ -86,17 +112,22 @@ def markdown(outcome: Outcome) -> str:
 def junit(outcome: Outcome) -> str:
     """A test for each case. One that gave no answer, or is waived, counts as skipped."""
     root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(root, "testsuite", name="performance", tests=str(len(outcome.rulings)), errors="0")
+    suite = ElementTree.SubElement(root, "testsuite", name="performance", errors="0")
     for ruling in outcome.rulings:
         name, *rest = map(printable, cells(ruling))  # XML cannot hold control characters, even escaped.
         details = "; ".join(f"{heading}: {cell}" for heading, cell in zip(HEADINGS[1:], rest, strict=True) if cell)
         case = ElementTree.SubElement(suite, "testcase", classname="performance", name=name)
         if ruling.faults:
             ElementTree.SubElement(case, "failure", type=" ".join(ruling.faults), message=details)
-        elif ruling.waivers or ruling.judgement.verdict in (INCONCLUSIVE, ADDED, UNTIMED):
+        elif ruling.waivers or ruling.judgement.verdict in (INCONCLUSIVE, NOT_COMPARABLE, ADDED, UNTIMED):
             ElementTree.SubElement(case, "skipped", message=details)
         ElementTree.SubElement(case, "system-out").text = details
-    suite.set("failures", str(outcome.failures))
-    suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
+    if outcome.together and outcome.together.slower:
+        case = ElementTree.SubElement(suite, "testcase", classname="performance", name="the cases together")
+        ElementTree.SubElement(case, "failure", type=SLOWER, message=together_text(outcome.together))
+    if outcome.warnings:
+        ElementTree.SubElement(suite, "system-err").text = "\n".join(map(printable, outcome.warnings))
+    for count, path in (("tests", "testcase"), ("failures", "testcase/failure"), ("skipped", "testcase/skipped")):
+        suite.set(count, str(len(suite.findall(path))))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
