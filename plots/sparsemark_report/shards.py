@@ -20,7 +20,8 @@ def sweep_of(result: Json) -> str:
     """What the shards of one sweep have in common: hardware, build, settings and their number."""
     context = result["context"]
     settings = {**context["settings"], "shard": shard_of(result).partition("/")[2]}
-    return json.dumps([settings, *(context.get(field) for field in ("machine", "backend", "commit", "flags"))])
+    fields = ("machine", "backend", "commit", "sparsemark_commit", "label", "flags")
+    return json.dumps([settings, *map(context.get, fields)])
 
 
 def join(shards: list[Loaded]) -> Loaded:

@@ -100,7 +100,17 @@ def test_a_bad_argument_is_one_line(text, cause, report, result_file):
         (PLAIN.partition("Function")[0], ": there is no bandwidth in it"),
         ("\nDear reader,\n", ":2: neither BabelStream's output nor a ceiling"),
     ],
-    ids=["infinite", "truncated", "invalid", "invalid-newer", "invalid-csv", "invalid-alone", "no-unit", "no-table", "prose"],
+    ids=[
+        "infinite",
+        "truncated",
+        "invalid",
+        "invalid-newer",
+        "invalid-csv",
+        "invalid-alone",
+        "no-unit",
+        "no-table",
+        "prose",
+    ],
 )
 def test_a_bad_file_is_named_with_its_line(content, message, report, result_file, tmp_path):
     (path := tmp_path / "stream.txt").write_text(content)

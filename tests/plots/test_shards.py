@@ -33,3 +33,10 @@ def test_every_shard_brings_its_matrices():
         result["context"]["matrices"] = {f"fingerprint {place}": {}}
     ((_, joined),) = join_shards(shards)
     assert list(joined["context"]["matrices"]) == ["fingerprint 0", "fingerprint 1"]
+
+
+@pytest.mark.parametrize("field", ["commit", "sparsemark_commit", "label"])
+def test_shards_of_other_commits_or_labels_are_other_sweeps(field):
+    shards = [shard("1/2"), shard("2/2")]
+    shards[1][1]["context"][field] = "other"
+    assert [result["context"]["complete"] for _, result in join_shards(shards)] == [False, False]
