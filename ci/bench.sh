@@ -9,7 +9,7 @@ if [[ ${1:--} != -* ]]; then
   preset=$1
   shift
 fi
-"$root/ci/setup.sh" "$preset"
+"$root/ci/setup.sh" "$preset" --no-tests
 cmake --build "$root/build/$preset" --target sparsemark >&2
 
 bin=$root/build/$preset/bin

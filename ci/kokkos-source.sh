@@ -13,9 +13,9 @@ source_line() {
 
 download() {
   local work=$1
-  [[ -n $(source_line) ]] || as_root apt-get update -qq || true
+  [[ -n $(source_line) ]] || ! can_install || update_lists
   source_line >"$work/sources.list"
-  [[ -s $work/sources.list ]] || die "apt offers no Trilinos; install Kokkos and name it in Kokkos_ROOT"
+  [[ -s $work/sources.list ]] || die "apt offers no Trilinos"
   mkdir -p "$work/lists/partial" "$work/none"
   local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/none"
     -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/none" -o "APT::Sandbox::User=$(id -un)")
@@ -24,8 +24,8 @@ download() {
 }
 
 if [[ ! -d $source_dir ]]; then
-  has apt-get || die "found no Kokkos and no apt; install Kokkos 3.4 or later and name it in Kokkos_ROOT"
-  say "downloading the Trilinos source package (170 MB) for its Kokkos, into $cache"
+  has apt-get || die "there is no apt to bring Kokkos's source"
+  say "downloading the Trilinos source package (up to 200 MB) for its Kokkos, into $cache"
   mkdir -p "$cache"
   work=$(mktemp -d "$cache/download.XXXXXX")
   trap 'rm -rf "$work"' EXIT

@@ -19,12 +19,12 @@ work=$(mktemp -d)
 trap 'git -C "$root" worktree remove --force "$work/source"; rm -rf "$work"' EXIT
 git -C "$root" worktree add --quiet --detach "$work/source" "$commit"
 
-# Both get the same options, without the peers, which the gate does not time. The programs' paths are equally long
+# Both get the same Kokkos and options, without the peers, which the gate does not time. The programs' paths are equally long
 # because a path's length moves the stack.
 build() {
   local source=$1 side=$2 folder=$1/build/gate-$preset
   cmake -S "$source" --preset "$preset" -B "$folder" --fresh --log-level=WARNING -DSPARSEMARK_BUILD_TESTS=OFF \
-    -DCMAKE_DISABLE_FIND_PACKAGE_{KokkosKernels,MKL,hipsparse}=ON >&2 &&
+    -DCMAKE_DISABLE_FIND_PACKAGE_{KokkosKernels,MKL,hipsparse}=ON "-DKokkos_ROOT=$(kokkos_of "$root/build/$preset")" >&2 &&
     cmake --build "$folder" --target sparsemark >&2 &&
     install -D "$folder/bin/sparsemark" "$work/$side/sparsemark"
 }

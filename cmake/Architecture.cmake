@@ -1,16 +1,13 @@
 # Sets SPARSEMARK_ARCH_FLAGS, for the kernels and the peers compiled with them, and defines sparsemark_gpu_arch().
-include(CheckCXXCompilerFlag)
+include(cmake/NativeFlags.cmake)
 
 set(SPARSEMARK_CPU_ARCH "$ENV{SPARSEMARK_CPU_ARCH}" CACHE STRING "Value of -march, such as x86-64-v4; empty for this machine")
 set(SPARSEMARK_GPU_ARCH "$ENV{SPARSEMARK_GPU_ARCH}" CACHE STRING "Such as sm_90 or gfx90a; empty to detect it")
 
 if(SPARSEMARK_CPU_ARCH)
   set(SPARSEMARK_ARCH_FLAGS "-march=${SPARSEMARK_CPU_ARCH}")
-elseif(SPARSEMARK_BACKEND MATCHES "serial|openmp")
-  check_cxx_compiler_flag(-march=native SPARSEMARK_HAS_MARCH_NATIVE)
-  if(SPARSEMARK_HAS_MARCH_NATIVE)
-    set(SPARSEMARK_ARCH_FLAGS -march=native)
-  endif()
+else()
+  sparsemark_native_flags(SPARSEMARK_ARCH_FLAGS)
 endif()
 
 # The named architecture, or that of the first GPU here, or a stated default.

@@ -5,5 +5,16 @@ if(DEFINED ENV{PETSC_DIR})
 endif()
 pkg_search_module(PETSc QUIET IMPORTED_TARGET PETSc>=3.15 petsc>=3.15)
 
+# The peer shares the suite's arrays of real doubles.
+find_file(petsc_config petscconf.h HINTS ${PETSc_INCLUDE_DIRS} ${PETSc_INCLUDEDIR} NO_CACHE)
+if(PETSc_FOUND AND petsc_config)
+  file(STRINGS "${petsc_config}" scalar REGEX "^#define PETSC_USE_(COMPLEX|REAL_)")
+  if(scalar MATCHES "COMPLEX" OR NOT scalar MATCHES "REAL_DOUBLE")
+    message(STATUS "Passing over the PETSc of ${petsc_config}: its scalars are not real doubles")
+    set(PETSc_FOUND FALSE)
+    return()
+  endif()
+endif()
+
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(PETSc REQUIRED_VARS PETSc_LINK_LIBRARIES VERSION_VAR PETSc_VERSION)

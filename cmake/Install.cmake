@@ -6,7 +6,8 @@ add_library(sparsemark::harness ALIAS sparsemark_extend)
 target_link_libraries(sparsemark_extend INTERFACE sparsemark::kernels sparsemark_commands)
 # A user's variant gets the flags that ours and the peers' get.
 target_compile_definitions(sparsemark_extend INTERFACE SPARSEMARK_SPACE=${SPARSEMARK_SPACE})
-target_compile_options(sparsemark_extend INTERFACE ${SPARSEMARK_ARCH_FLAGS})
+sparsemark_host_options(options ${SPARSEMARK_ARCH_FLAGS})
+target_compile_options(sparsemark_extend INTERFACE ${options})
 set_target_properties(sparsemark_extend PROPERTIES EXPORT_NAME harness)
 set_target_properties(sparsemark_kernels PROPERTIES EXPORT_NAME kernels)
 
@@ -38,7 +39,7 @@ install(DIRECTORY cli harness kernels matrices suites DESTINATION ${CMAKE_INSTAL
 install(DIRECTORY studies DESTINATION ${CMAKE_INSTALL_DATADIR}/sparsemark)
 install(FILES results/schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sparsemark)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 get_property(found GLOBAL PROPERTY PACKAGES_FOUND)
 set(find_dependencies "")
@@ -53,7 +54,7 @@ get_directory_property(MKL_THREADING DIRECTORY peers DEFINITION MKL_THREADING)
 configure_package_config_file(cmake/sparsemarkConfig.cmake.in sparsemarkConfig.cmake INSTALL_DESTINATION ${config_folder})
 write_basic_package_version_file(sparsemarkConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/sparsemarkConfig.cmake" "${PROJECT_BINARY_DIR}/sparsemarkConfigVersion.cmake"
-  DESTINATION ${config_folder})
+  cmake/NativeFlags.cmake cmake/TrilinosKokkos.cmake DESTINATION ${config_folder})
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME sparsemark-${PROJECT_VERSION}-${SPARSEMARK_BACKEND})

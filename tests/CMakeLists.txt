@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(matrices)
@@ -12,7 +11,7 @@ add_subdirectory(regression)
 if(SPARSEMARK_BACKEND MATCHES "serial|openmp")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
     ../cli/*.hpp ../harness/*.hpp ../kernels/*.hpp ../matrices/*.hpp ../suites/*.hpp)
-  list(FILTER headers EXCLUDE REGEX "cli/arguments|register_x86|mpi_communicator")
+  list(FILTER headers EXCLUDE REGEX "cli/arguments|register_(simd|x86|arm)|mpi_communicator")
   list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"")
   list(JOIN headers "\n" includes)
   file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}\n")
