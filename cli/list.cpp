@@ -78,7 +78,7 @@ void list_devices() {
     for (const DeviceListing& gpu : device::wanted_devices()) {
       fmt::print("{:<5} {}: {}, {:.0f} GiB, {} multiprocessors, {}\n", device::backend(), gpu.index, gpu.name,
                  gpu.memory_bytes / 0x1p30, gpu.processors, device::describe().driver);
-      fmt::print("      at {}; {:.0f} MiB of L2, {} lanes; a team has up to {} threads and {} KiB of scratch\n",
+      fmt::print("      at {}; {:.0f} MiB of cache, {} lanes; a team has up to {} threads and {} KiB of scratch\n",
                  gpu.address, gpu.cache_bytes / 0x1p20, gpu.lanes, gpu.most_team_threads, gpu.team_scratch_bytes >> 10);
     }
   } catch (const device::Unavailable& error) {

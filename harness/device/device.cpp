@@ -52,6 +52,7 @@ std::string backend() { return lower_case(Space::name()); }
 
 bool is_gpu() { return on_gpu<Space>; }
 std::string kokkos_version() { return detail::kokkos_version(); }
+bool pools_memory() { return pools_device_memory; }
 
 GpuDescription describe() {
   try {

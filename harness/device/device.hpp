@@ -17,6 +17,8 @@ namespace sparsemark::detail::device {
 std::string backend();
 bool is_gpu();
 std::string kokkos_version();
+/// Whether the device's memory comes from a pool that other processes cannot open.
+bool pools_memory();
 
 struct Unavailable : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -57,7 +57,7 @@ Json describe_worker(const Json& peer_versions, const std::vector<Cache>& caches
     self["gpu"] = {{"name", gpu.name},
                    {"driver", gpu.driver},
                    {"memory_bytes", gpu.memory_bytes},
-                   {"cache_bytes", gpu.cache_bytes},
+                   {"cache_bytes", gpu.caches.last_bytes()},
                    {"multiprocessors", gpu.multiprocessors}};
     self["gpu_address"] = device::selected().address;
   }

@@ -55,7 +55,9 @@ struct Blockings<Space, T, true> {
   using Small = Blocking<T, 4, sizeof(T) / 4, 16, 16, 1, 1, 2 * depth, 2>;
 
   /// About one for each multiprocessor.
-  static std::int64_t fewest_large_blocks(const Space& space) { return space.concurrency() / 2048; }
+  static std::int64_t fewest_large_blocks(const Space& space) {
+    return space.concurrency() / gpu_target.resident_threads;
+  }
 };
 
 }  // namespace sparsemark::detail

@@ -18,7 +18,7 @@ struct PastDeviceLimit : std::length_error {
 /// `scratch_bytes`. Throws PastDeviceLimit.
 template <class Space, class Kernel>
 void for_each_block_of(const Space& space, const std::string& label, std::int64_t blocks, const Kernel& kernel) {
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Kernel::team_size, Kernel::resident_teams>>;
+  using Policy = Kokkos::TeamPolicy<Space, LaunchBoundsFor<Kernel::team_size, Kernel::resident_teams>>;
   const auto require = [&](std::int64_t needed, std::int64_t most, const char* what) {
     if (needed <= most) return;
     throw PastDeviceLimit(label + " needs " + std::to_string(needed) + what + ", and the device allows " +
@@ -35,7 +35,7 @@ void for_each_block_of(const Space& space, const std::string& label, std::int64_
   if (blocks == 0) return;
   Policy policy(space, static_cast<int>(blocks), Kernel::team_size);
   policy.set_scratch_size(scratch_level<Space>, Kokkos::PerTeam(Kernel::scratch_bytes));
-  Kokkos::parallel_for(label, policy, kernel);
+  launch_teams(label, policy, kernel);
 }
 
 /// The first row and column of a block, when blocks are numbered along the rows of a matrix of `cols` columns.

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "kernels/launch/split.hpp"
+#include "kernels/portability/launch_teams.hpp"
 #include "kernels/portability/macros.hpp"
 #include "kernels/portability/traits.hpp"
 #include "kernels/views.hpp"
@@ -17,7 +18,7 @@ template <class Space>
 using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>;
 
 template <class Space, int Resident = Shape<Space>::resident_teams>
-using Teams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Shape<Space>::team_size, Resident>>;
+using Teams = Kokkos::TeamPolicy<Space, LaunchBoundsFor<Shape<Space>::team_size, Resident>>;
 
 /// A body may ask for its own number of resident teams.
 template <class Space, class Body, class = void>
@@ -50,8 +51,8 @@ template <class Space, class Body>
 void for_each(const Space& space, const std::string& label, const Split& split, const Body& body) {
   if (split.items == 0) return;
   const Claims claims(split);
-  Kokkos::parallel_for(label, Teams<Space, resident_teams_of<Space, Body>>(space, split.teams, Shape<Space>::team_size),
-                       ForEach<Space, Body>{claims.split(), body});
+  launch_teams(label, Teams<Space, resident_teams_of<Space, Body>>(space, split.teams, Shape<Space>::team_size),
+               ForEach<Space, Body>{claims.split(), body});
 }
 
 /// `for_each`, for a plan that lets its caller say how to launch.

@@ -23,8 +23,8 @@ void for_each_with_lanes(const Space& space, const std::string& label, std::int6
                          const Body& body) {
   if (items == 0) return;
   const int threads = Shape<Space>::team_size / lanes;
-  Kokkos::parallel_for(label, Teams<Space>(space, static_cast<int>(divide_up(items, threads)), threads, lanes),
-                       WithLanes<Space, Body>{items, body});
+  launch_teams(label, Teams<Space>(space, static_cast<int>(divide_up(items, threads)), threads, lanes),
+               WithLanes<Space, Body>{items, body});
 }
 
 /// Within such a body, joins `measure(i)` for i below `count` by `Kokkos::Min<int>` or `Max<int>`. Every lane gets it.

@@ -111,9 +111,9 @@ class Summer {
            const Finish& finish) const {
     static_assert(Count <= max_count);
     const Claims claims(split);
-    Kokkos::parallel_for(label, Teams<Space>(space, split.teams, Shape<Space>::team_size),
-                         SumKernel<Space, T, Part, Count, Term, Finish>{claims.split(), team_sums_.data(),
-                                                                        teams_done_.data(), term, finish});
+    launch_teams(label, Teams<Space>(space, split.teams, Shape<Space>::team_size),
+                 SumKernel<Space, T, Part, Count, Term, Finish>{claims.split(), team_sums_.data(), teams_done_.data(),
+                                                                term, finish});
   }
 
  private:

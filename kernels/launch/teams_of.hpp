@@ -26,7 +26,7 @@ void for_each_in_teams_of(const Space& space, const std::string& label, std::int
   if (items == 0) return;
   const Kokkos::TeamPolicy<Space> teams(space, static_cast<int>(divide_up(items, team_size)),
                                         Shape<Space>::gpu ? team_size : 1);
-  Kokkos::parallel_for(label, teams, InTeamsOf<Space, Body>{items, team_size, body});
+  launch_teams(label, teams, InTeamsOf<Space, Body>{items, team_size, body});
 }
 
 }  // namespace sparsemark::detail

@@ -150,7 +150,7 @@ void run_diagonal_colour(const Space& space, const BlockArrays& plan, const std:
     const Run run{plan, op, first_block, end_block, tasks, &next_task};
     Teams<Space> teams(space, Shape<Space>::balances_itself ? tasks : space.concurrency(), Run::team_size);
     teams.set_scratch_size(Run::level, Kokkos::PerTeam(run.scratch_bytes()));
-    Kokkos::parallel_for(kernel_label<Operator>("blocks"), teams, run);
+    launch_teams(kernel_label<Operator>("blocks"), teams, run);
     if (!Shape<Space>::balances_itself) space.fence();  // The counter ends here.
   };
   if constexpr (Operator::writes_cells) {

@@ -146,8 +146,8 @@ void for_faces(const Space& space, const char* strategy, const Operator& op, con
   constexpr int team_size = Shape<Space>::team_size;
   const Split split =
       even_split(space, end - begin, divide_up(end - begin, team_size * Shape<Space>::lane_steps_in_flight));
-  Kokkos::parallel_for(kernel_label<Operator>(strategy), Teams<Space>(space, split.teams, team_size),
-                       FaceLoop<Space, Operator, Sums>{op, list, sums, begin, end, split.per_team});
+  launch_teams(kernel_label<Operator>(strategy), Teams<Space>(space, split.teams, team_size),
+               FaceLoop<Space, Operator, Sums>{op, list, sums, begin, end, split.per_team});
 }
 
 template <class Operator>

@@ -4,6 +4,8 @@
 #include <Kokkos_Core.hpp>
 #include <stdexcept>
 
+#include "kernels/portability/amd_caches.hpp"
+
 #if defined(KOKKOS_ENABLE_CUDA)
 #define SPARSEMARK_GPU(name) cuda##name
 #elif defined(KOKKOS_ENABLE_HIP)
@@ -15,8 +17,14 @@ namespace sparsemark::detail {
 
 #if defined(KOKKOS_ENABLE_CUDA)
 using GpuProperties = cudaDeviceProp;
+
+inline GpuCaches caches_of(const GpuProperties& gpu) { return {gpu.l2CacheSize, 0}; }
 #else
 using GpuProperties = hipDeviceProp_t;
+
+inline GpuCaches caches_of(const GpuProperties& gpu) {
+  return amd_caches(gpu.gcnArchName, gpu.l2CacheSize, gpu.multiProcessorCount);
+}
 #endif
 using GpuStream = SPARSEMARK_GPU(Stream_t);
 

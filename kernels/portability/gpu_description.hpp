@@ -3,13 +3,15 @@
 #include <cstdint>
 #include <string>
 
+#include "kernels/portability/amd_caches.hpp"
+
 namespace sparsemark::detail {
 
 struct GpuDescription {
   std::string name;
   std::string driver;
   std::int64_t memory_bytes = 0;
-  std::int64_t cache_bytes = 0;  ///< the last level
+  GpuCaches caches;
   int multiprocessors = 0;
   int threads_per_multiprocessor = 0;
 };

@@ -19,8 +19,8 @@ inline std::vector<DeviceListing> gpu_inventory() {
     char address[32] = {};
     require_success(SPARSEMARK_GPU(GetDeviceProperties)(&gpu, index));
     require_success(SPARSEMARK_GPU(DeviceGetPCIBusId)(address, sizeof address, index));
-    gpus.push_back({index, gpu.name, address, static_cast<std::int64_t>(gpu.totalGlobalMem), gpu.l2CacheSize,
-                    gpu.multiProcessorCount, gpu.warpSize, gpu.maxThreadsPerBlock,
+    gpus.push_back({index, gpu.name, address, static_cast<std::int64_t>(gpu.totalGlobalMem),
+                    caches_of(gpu).last_bytes(), gpu.multiProcessorCount, gpu.warpSize, gpu.maxThreadsPerBlock,
                     static_cast<std::int64_t>(gpu.sharedMemPerBlock)});
   }
   return gpus;

@@ -64,9 +64,9 @@ KOKKOS_FORCEINLINE_FUNCTION T read_past_l1(const T* at) {
 }
 
 /// How a CPU core best reads from memory. A Xeon gains from several pages at once and from a line far ahead in L2; an
-/// EPYC loses by a second page, and gains most from a near line in L1.
+/// EPYC loses by a second page, and gains most from a near line in L1. Arm's cores get the EPYC's plainer form.
 struct HostStreams {
-#if defined(__SSE4A__)  // Only AMD's processors have it.
+#if defined(__SSE4A__) || defined(__aarch64__)  // Only AMD's processors have SSE4a.
   static constexpr bool spread = false;
   static constexpr std::int64_t bytes_ahead = 768;
   static constexpr int level = 1;

@@ -14,8 +14,10 @@
 #endif
 
 // Marks the outermost function of a kernel. A Pack that crosses a call leaves its registers, so all is inlined.
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define SPARSEMARK_KERNEL KOKKOS_FORCEINLINE_FUNCTION
+#elif defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define SPARSEMARK_KERNEL __attribute__((flatten)) KOKKOS_FORCEINLINE_FUNCTION
 #else
 #define SPARSEMARK_KERNEL __attribute__((flatten))
 #endif

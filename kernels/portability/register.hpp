@@ -49,7 +49,10 @@ struct HostRegister : ScalarRegister<T> {};
 
 }  // namespace sparsemark::detail
 
-// GPU compilers also compile host kernels for the device, where these intrinsics do not exist.
-#if defined(__AVX2__) && !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
+// A GPU's compiler also passes over the host's kernels for the device, where they never run and stay scalar.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#elif defined(__AVX2__)
 #include "kernels/portability/register_x86.hpp"
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#include "kernels/portability/register_arm.hpp"
 #endif

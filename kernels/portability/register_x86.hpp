@@ -3,61 +3,31 @@
 
 #include <immintrin.h>
 
-#include <utility>
+#include "kernels/portability/register_simd.hpp"
 
 namespace sparsemark::detail {
 
-/// What all x86 registers have in common. `Self` supplies the masked operations.
+/// `Self` supplies the masked operations and `gather_unless`.
 template <class Self, class T, int Lanes>
-struct SimdRegister {
-  static constexpr int lanes = Lanes;
-  static constexpr std::uint32_t all_lanes = (1U << lanes) - 1;
-  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias of a dependent type.
-  typedef T Value __attribute__((vector_size(lanes * sizeof(T))));
+struct X86Register : SimdRegister<Self, T, Lanes> {
+  using Base = SimdRegister<Self, T, Lanes>;
+  using Value = typename Base::Value;
 
-  static Value broadcast(T value) { return value - Value{}; }
-  static T lane(Value value, int lane) { return value[lane]; }
-
-  template <bool WholeLines>
-  static Value stream(const T* at) {
-    Value value;
-    std::memcpy(&value, at, sizeof(Value));
-    return value;
-  }
-  // Masked moves are slow on AMD processors, and nearly every mask is full.
-  static Value load(const T* base, std::int64_t at, std::uint32_t mask) {
-    return (mask & all_lanes) == all_lanes ? stream<true>(base + at) : Self::load_masked(base + at, mask);
-  }
-  static void store(T* base, std::int64_t at, std::uint32_t mask, Value value) {
-    if ((mask & all_lanes) != all_lanes) return Self::store_masked(base + at, mask, value);
-    std::memcpy(base + at, &value, sizeof(Value));
-  }
-
-  /// A CPU runs ahead by itself, so the gather does the loading.
-  template <bool WholeLines, class Index>
-  static const Index* fetch(const Index* indices) {
-    return indices;
-  }
   /// AVX2's own gather is slower than single loads on AMD processors.
   template <bool Padded, class Index>
   static Value gather(const T* base, const Index* indices) {
     if constexpr (sizeof(Index) <= 4 && (Padded || sizeof(Value) == 64)) {
       return Self::gather_unless(base, widened(indices), no_index<Index>);
     } else {
-      return gather_singly<Padded>(base, indices, std::make_index_sequence<lanes>());
+      return Base::template gather<Padded>(base, indices);
     }
   }
 
  private:
-  template <bool Padded, class Index, std::size_t... Lane>
-  static Value gather_singly(const T* base, const Index* indices, std::index_sequence<Lane...> /*lanes*/) {
-    return Value{ScalarRegister<T>::template gather<Padded>(base, indices[Lane])...};
-  }
-
   template <class Index>
   static auto widened(const Index* indices) {
     const auto* const halves = reinterpret_cast<const __m128i*>(indices);
-    if constexpr (lanes == 4) {
+    if constexpr (Lanes == 4) {
       return sizeof(Index) == 2 ? _mm_cvtepu16_epi32(_mm_loadl_epi64(halves)) : _mm_loadu_si128(halves);
     } else {
       return sizeof(Index) == 2 ? _mm256_cvtepu16_epi32(_mm_loadu_si128(halves))
@@ -69,7 +39,7 @@ struct SimdRegister {
 #if defined(__AVX512F__) && defined(__AVX512VL__)
 
 template <>
-struct HostRegister<double> : SimdRegister<HostRegister<double>, double, 8> {
+struct HostRegister<double> : X86Register<HostRegister<double>, double, 8> {
   static Value load_masked(const double* at, std::uint32_t mask) {
     return _mm512_maskz_loadu_pd(static_cast<__mmask8>(mask), at);
   }
@@ -86,7 +56,7 @@ struct HostRegister<double> : SimdRegister<HostRegister<double>, double, 8> {
 #else
 
 template <>
-struct HostRegister<double> : SimdRegister<HostRegister<double>, double, 4> {
+struct HostRegister<double> : X86Register<HostRegister<double>, double, 4> {
   static __m256i sign_bits(std::uint32_t mask) {
     return _mm256_sllv_epi64(_mm256_set1_epi64x(mask), _mm256_setr_epi64x(63, 62, 61, 60));
   }
@@ -109,7 +79,7 @@ struct HostRegister<double> : SimdRegister<HostRegister<double>, double, 4> {
 #endif
 
 template <>
-struct HostRegister<float> : SimdRegister<HostRegister<float>, float, 8> {
+struct HostRegister<float> : X86Register<HostRegister<float>, float, 8> {
   static __m256i sign_bits(std::uint32_t mask) {
     const __m256i shifts = _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24);
     return _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(mask)), shifts);

@@ -32,7 +32,7 @@ inline GpuDescription describe_gpu() {
   return {gpu.name,
           driver,
           static_cast<std::int64_t>(gpu.totalGlobalMem),
-          gpu.l2CacheSize,
+          caches_of(gpu),
           gpu.multiProcessorCount,
           gpu.maxThreadsPerMultiProcessor};
 }
@@ -43,11 +43,25 @@ inline GpuDescription describe_gpu() { return {}; }
 
 #endif
 
+/// Whether Kokkos takes the device's memory from a stream-ordered pool. Other processes cannot open such memory by the
+/// handles that a GPU-aware MPI passes between ranks.
+#if (defined(KOKKOS_ENABLE_CUDA) && defined(KOKKOS_ENABLE_IMPL_CUDA_MALLOC_ASYNC)) || \
+    (defined(KOKKOS_ENABLE_HIP) && defined(KOKKOS_ENABLE_IMPL_HIP_MALLOC_ASYNC))
+inline constexpr bool pools_device_memory = true;
+#else
+inline constexpr bool pools_device_memory = false;
+#endif
+
 #if defined(KOKKOS_ENABLE_CUDA)
 
-/// Kokkos 3.4 asks for the least L1 cache on the whole device, at its start and with each instance that it makes. That
+/// Kokkos 3 asks for the least L1 cache on the whole device, at its start and with each instance that it makes. That
 /// binds other libraries' kernels too, and halves the speed of cuSPARSE on a random matrix.
-inline void restore_device_defaults() { require_success(cudaDeviceSetCacheConfig(cudaFuncCachePreferNone)); }
+inline void restore_device_defaults() {
+  if (KOKKOS_VERSION >= 40000) return;
+  cudaFuncCache preference = cudaFuncCachePreferNone;
+  require_success(cudaDeviceGetCacheConfig(&preference));
+  if (preference == cudaFuncCachePreferShared) require_success(cudaDeviceSetCacheConfig(cudaFuncCachePreferNone));
+}
 
 inline void* native_stream(const Kokkos::Cuda& space) { return space.cuda_stream(); }
 

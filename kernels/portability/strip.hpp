@@ -9,12 +9,14 @@
 
 namespace sparsemark::detail {
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || !defined(__AVX__)
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 inline constexpr int strip_bytes = 16;
-#elif defined(__AVX512F__)
+#elif defined(__AVX512F__) || __ARM_FEATURE_SVE_BITS == 512
 inline constexpr int strip_bytes = 64;
-#else
+#elif defined(__AVX__) || __ARM_FEATURE_SVE_BITS == 256
 inline constexpr int strip_bytes = 32;
+#else
+inline constexpr int strip_bytes = 16;
 #endif
 
 /// Neighbouring values that one instruction loads: a SIMD register on a CPU, and 16 bytes on a GPU, where the values of

@@ -3,6 +3,8 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
+#include "kernels/portability/launch_bounds.hpp"
+
 namespace sparsemark::detail {
 
 template <class Space>
@@ -15,10 +17,11 @@ struct Shape {
   static constexpr bool gpu = on_gpu<Space>;
 
   static constexpr int team_size = gpu ? 256 : 1;
-  /// Teams that must fit on a multiprocessor. Left to itself, nvcc fits twice as many by taking the loads in turn.
+  /// Teams whose registers fit on a multiprocessor. Left to itself, nvcc fits twice as many by taking the loads in
+  /// turn.
   static constexpr int resident_teams = gpu ? 4 : 0;
-  /// The same for the products that need few registers, and gain from more threads.
-  static constexpr int resident_light_teams = gpu ? 8 : 0;
+  /// The same for the products that need few registers, and gain from more threads: as many as the target holds.
+  static constexpr int resident_light_teams = gpu ? gpu_target.resident_threads / team_size : 0;
 
   /// A lane group: the most threads that share a row or a tile.
   static constexpr int max_lanes = gpu ? 32 : 1;
@@ -51,6 +54,9 @@ struct Shape {
 
   /// Rows plus entries in one tile of the merge kernel.
   static constexpr int merge_tile = 2048;
+
+  /// The scratch for a GPU team's block of a mesh: as much as leaves room for several teams on a multiprocessor.
+  static constexpr int block_scratch_bytes = 32 << 10;
 
   /// A GPU hands out teams as others finish. CPU threads keep the shares they are given, which must then be equal.
   static constexpr bool balances_itself = gpu;

@@ -58,7 +58,7 @@ struct Carries {
     if (runs.size() == 0) return;
     const Split split = even_split(space, runs.size());
     const int long_run_count = static_cast<int>(long_runs.size());
-    Kokkos::parallel_for(
+    launch_teams(
         "sparsemark::join_carries", Teams<Space>(space, long_run_count + split.teams, Shape<Space>::team_size),
         JoinCarries<Space, Scalar>{runs.data(), sums.data(), long_runs.data(), long_run_count, split, product});
   }

@@ -122,11 +122,11 @@ class CsrMerge : public SpmvBase<CsrMerge<Matrix>, Matrix> {
   void run(const Space& space, const Product<Scalar>& product) const {
     if (tiles_ == 0) return;
 
-    Kokkos::parallel_for("sparsemark::csr_merge",
-                         Teams<Space>(space, static_cast<int>(tiles_), Kernel::threads)
-                             .set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_bytes)),
-                         Kernel{CsrArrays<Matrix>(this->matrix()), this->matrix().rows, first_row_.data(),
-                                carries_.sums.data(), product});
+    launch_teams("sparsemark::csr_merge",
+                 Teams<Space>(space, static_cast<int>(tiles_), Kernel::threads)
+                     .set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_bytes)),
+                 Kernel{CsrArrays<Matrix>(this->matrix()), this->matrix().rows, first_row_.data(), carries_.sums.data(),
+                        product});
     carries_.join(space, product);
   }
 

@@ -12,7 +12,7 @@ struct MultiplyByLanes {
   using Space = typename Matrix::Space;
   using Scalar = typename Matrix::Scalar;
   /// With any more it spills registers.
-  static constexpr int resident_teams = Shape<Space>::resident_light_teams * 3 / 4;
+  static constexpr int resident_teams = Shape<Space>::gpu ? 6 : 0;
 
   CsrArrays<Matrix> a;
   std::int64_t rows;

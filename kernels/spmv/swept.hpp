@@ -93,7 +93,7 @@ class Swept : public SpmvBase<Swept<Matrix>, Matrix> {
   template <class Body>
   void for_blocks(const Space& space, const std::string& label, const Split& blocks, const Body& body) const {
     const Claims claims(blocks);
-    Kokkos::parallel_for(label, Teams<Space>(space, teams_, 1), AtBlocks<Space, Body>{claims.split(), body});
+    launch_teams(label, Teams<Space>(space, teams_, 1), AtBlocks<Space, Body>{claims.split(), body});
   }
 
   /// Buckets of 64 columns, or wider ones where there would be more of them than entries.

@@ -111,6 +111,7 @@ MeshRunner block_runner(std::int32_t cells, const BlockPlan& plan) {
   });
 }
 
+int gpu_block_scratch_bytes() { return Shape<Space>::block_scratch_bytes; }
 int concurrent_teams() { return Space().concurrency() / Shape<Space>::team_size; }
 
 }  // namespace sparsemark::detail

@@ -52,5 +52,6 @@ MeshRunner block_runner(std::int32_t cells, const BlockPlan& plan);
 
 /// How many teams the device runs at once.
 int concurrent_teams();
+int gpu_block_scratch_bytes();
 
 }  // namespace sparsemark::detail

@@ -56,9 +56,9 @@ Strategy partition(const MeshInput& in) {
   return strategy;
 }
 
-/// On a CPU, half of a core's L2. On a GPU, as much as leaves room for several teams on a multiprocessor.
+/// On a CPU, half of a core's L2.
 std::int64_t default_scratch_bytes() {
-  if (device::is_gpu()) return 32 << 10;
+  if (device::is_gpu()) return gpu_block_scratch_bytes();
   return usable_caches().empty() ? 64 << 10 : usable_caches().front().bytes / concurrent_teams() / 2;
 }
 

@@ -17,7 +17,7 @@ inline std::int64_t teams_in(const Launch& launch) {
 /// `resident` is the number of its teams that a multiprocessor holds, as in Shape.
 inline void note_shape(const Launch& launch, const char* label, std::int64_t teams, int resident) {
   if (launch.occupancy == nullptr) return;
-  const double room = on_gpu<Space> ? resident / std::max<double>(1, Shape<Space>::resident_light_teams) : 1;
+  const double room = on_gpu<Space> ? std::min(1.0, 1.0 * resident * team_size / gpu_target.resident_threads) : 1;
   (*launch.occupancy)[label] = std::min(room, static_cast<double>(teams) * team_size / Space().concurrency());
 }
 
@@ -54,7 +54,7 @@ void for_each_sized(const Launch& launch, const char* label, std::int64_t items,
   Split split = even_split(space, items, on_gpu<Space> ? items : teams_in(launch));
   if (launch.size < 1) split.teams = static_cast<int>(std::min<std::int64_t>(split.teams, teams_in(launch)));
   note_shape(launch, label, split.teams, resident);
-  Kokkos::parallel_for(label, Teams<Space, resident>(space, split.teams, team_size), Strided<Body>{split, body});
+  launch_teams(label, Teams<Space, resident>(space, split.teams, team_size), Strided<Body>{split, body});
 }
 
 using At = Elements<Space, double>;

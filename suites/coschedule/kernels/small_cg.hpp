@@ -1,6 +1,6 @@
 #pragma once
-// CG in four launches an iteration, from the tuned solver's passes. That solver's single launch needs all its teams
-// resident at once, which nothing promises beside other jobs.
+// CG in four launches an iteration, from the tuned solver's passes. That solver's single launch chooses its own
+// size, where a policy must be able to.
 
 #include "kernels/cg/passes.hpp"
 #include "kernels/spmv/csr_row.hpp"
