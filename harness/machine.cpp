@@ -167,10 +167,14 @@ const std::vector<std::string>& thread_affinity() {
 
 const std::vector<Cache>& usable_caches() {
   static const auto levels = []() -> std::vector<Cache> {
-    if (device::is_gpu()) return {{"L2", device::describe().cache_bytes}};
-    return host_caches(thread_affinity());
+    if (!device::is_gpu()) return host_caches(thread_affinity());
+    const GpuCaches gpu = device::describe().caches;
+    if (gpu.l3_bytes > gpu.l2_bytes) return {{"L2", gpu.l2_bytes}, {"L3", gpu.l3_bytes}};
+    return {{"L2", gpu.l2_bytes}};
   }();
   return levels;
 }
+
+std::int64_t past_cache_bytes() { return past_cache_bytes(usable_caches().empty() ? 0 : usable_caches().back().bytes); }
 
 }  // namespace sparsemark::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -24,7 +25,7 @@ void bind_self(const std::string& processors);
 /// The processors on which each OpenMP thread may run, such as "0-1", as found on the first call.
 const std::vector<std::string>& thread_affinity();
 
-/// The host's largest level of cache, summed over the machine.
+/// The host's largest level of cache, summed over the machine; 0 if the system reports no sizes.
 std::int64_t host_cache_bytes();
 
 struct Cache {
@@ -41,5 +42,14 @@ std::vector<Cache> host_caches(const std::vector<std::string>& threads);
 
 /// A working set past this many times the last cache gains little from it.
 inline constexpr int past_cache_factor = 4;
+
+/// The least working set that is served from memory. Some systems report no cache sizes, or leave out the last level,
+/// so a cache of 64 MiB is allowed for in any case.
+constexpr std::int64_t past_cache_bytes(std::int64_t reported_cache_bytes) {
+  return past_cache_factor * std::max<std::int64_t>(reported_cache_bytes, 64 << 20);
+}
+
+/// The same for this process's kernels. Needs a device::Session.
+std::int64_t past_cache_bytes();
 
 }  // namespace sparsemark::detail

@@ -17,9 +17,9 @@ namespace {
 class Stopwatch {
  public:
   explicit Stopwatch(const Settings& settings) : sample_seconds_(settings.sample_seconds()) {
-    if (!settings.cold() || usable_caches().empty()) return;
+    if (!settings.cold()) return;
     // Reading leaves clean lines, so the timed call does not pay for writing the flush back.
-    const device::Vector other_data(past_cache_factor * usable_caches().back().bytes / sizeof(double), 1);
+    const device::Vector other_data(past_cache_bytes() / sizeof(double), 1);
     flush_ = device::make_read(other_data, device::Vector(1));
   }
 
@@ -49,8 +49,7 @@ class Stopwatch {
 
   /// Brings a case's data back into the caches after the other cases have had their turn.
   void rewarm(const Prepared& prepared) const {
-    const auto& caches = usable_caches();
-    const bool cacheable = caches.empty() || prepared.work.working_set_bytes < past_cache_factor * caches.back().bytes;
+    const bool cacheable = prepared.work.working_set_bytes < past_cache_bytes();
     const bool gains = !flush_ && !prepared.reset && prepared.samples == 0 && cacheable;
     if (ranks::max(gains ? 1 : 0) > 0) prepared.run();
   }

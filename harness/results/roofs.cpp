@@ -22,6 +22,17 @@ Best best_from(const std::map<double, Best>& curve, double bytes) {
   return best;
 }
 
+/// The least working set that shows a cache's own rate. One just past the nearer level is still served mostly by that.
+/// A cache that is not much larger than the nearer one is measured at the largest size that it holds.
+double well_inside(const std::map<double, Best>& curve, double nearer_bytes, double capacity) {
+  double bytes = nearer_bytes + 1;
+  for (auto point = curve.upper_bound(nearer_bytes); point != curve.upper_bound(capacity); ++point) {
+    bytes = point->first;
+    if (bytes >= past_cache_factor * nearer_bytes) break;
+  }
+  return bytes;
+}
+
 /// 0 if the compute roof was not measured in the case's precision.
 double compute_share(const Measured& one, const Json& ceilings) {
   const bool in_float = one.record.value(Json::json_pointer("/parameters/precision"), "") == "float";
@@ -54,16 +65,17 @@ Json derive_ceilings(const std::vector<Measured>& cases, int threads, const Json
     }
   }
 
-  double nearer_bytes = 0;
+  std::int64_t nearer_bytes = 0;
   const auto add_roof = [&](const Json& level, const Json& capacity, const Best& best) {
     ceilings["roofs"].push_back(
         {{"level", level}, {"capacity_bytes", capacity}, {"bytes_per_second", best.rate}, {"kernel", best.kernel}});
   };
   for (const Json& cache : usable_caches) {
-    add_roof(cache.at("level"), cache.at("bytes"), best_from(curve, nearer_bytes + 1));
-    nearer_bytes = cache.at("bytes");
+    const std::int64_t capacity = cache.at("bytes");
+    add_roof(cache.at("level"), capacity, best_from(curve, well_inside(curve, nearer_bytes, capacity)));
+    nearer_bytes = capacity;
   }
-  const Best memory = best_from(curve, past_cache_factor * nearer_bytes);
+  const Best memory = best_from(curve, past_cache_bytes(nearer_bytes));
   if (memory.rate == 0) return nullptr;
   add_roof("memory", nullptr, memory);
   for (const auto& [bytes, best] : curve) {
@@ -93,7 +105,9 @@ Json place_under_roof(const Measured& one, const Json& ceilings, bool cold) {
   }
   if (share <= 1) return fields;
   const bool near_cache = roofs.size() > 1 && holds(roofs[roofs.size() - 2], past_cache_factor);
-  if (near_cache) {
+  if (roofs.size() == 1 && !cold && working_set < past_cache_bytes(0)) {
+    fields["roof_note"] = "the system reports no cache sizes, and the working set may fit in a cache";
+  } else if (near_cache) {
     fields["roof_note"] = "part of the working set stays in a nearer cache";
   } else if (one.record.at("peer")) {
     fields["roof_note"] = "the library may move fewer bytes than we count for it, or other load lowered the roof";

@@ -31,7 +31,7 @@ std::vector<Group> ceilings_groups(const Settings& settings) {
   // The supervisor plans without starting a GPU, so a GPU's sizes are fixed. They leave caches of up to 512 MiB.
   const std::int64_t smallest = device::is_gpu() ? 2 * mebibyte : mebibyte / 8;
   // The ranks of a node fill its caches together.
-  const double for_node = std::max(256 * mebibyte, past_cache_factor * host_cache_bytes());
+  const double for_node = past_cache_bytes(host_cache_bytes());
   const auto for_rank = static_cast<std::int64_t>(std::ceil(ranks::max(for_node / ranks::place().local_count)));
   const std::int64_t largest = device::is_gpu() ? 2048 * mebibyte : for_rank;
 
@@ -47,7 +47,7 @@ std::vector<Group> ceilings_groups(const Settings& settings) {
   groups.push_back(launch_group());
   if (device::is_gpu() || settings.runs("residency")) groups.push_back(link_group());
   if (device::is_gpu() && settings.runs("residency"))
-    groups.push_back(host_bandwidth_group(past_cache_factor * host_cache_bytes()));
+    groups.push_back(host_bandwidth_group(past_cache_bytes(host_cache_bytes())));
   for (Group& group : groups) count_all_ranks(group);
   return groups;
 }

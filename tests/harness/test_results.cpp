@@ -6,12 +6,23 @@
 namespace sparsemark::detail {
 namespace {
 
+/// Sizes and working sets are in these, so that they compare with real caches.
+constexpr double mebibyte = 1 << 20;
+
 Json record(const char* variant, double bytes, const std::vector<double>& seconds,
             const Json& changes = Json::object()) {
-  Json json = {{"suite", "spmv"},      {"kernel", "spmv"},           {"variant", variant},
-               {"peer", false},        {"matrix", "a.mtx"},          {"status", "ok"},
-               {"flops", 100.0},       {"effective_bytes", 1200.0},  {"moved_bytes", bytes},
-               {"setup_seconds", 0.0}, {"working_set_bytes", bytes}, {"error", 0.1}};
+  Json json = {{"suite", "spmv"},
+               {"kernel", "spmv"},
+               {"variant", variant},
+               {"peer", false},
+               {"matrix", "a.mtx"},
+               {"status", "ok"},
+               {"flops", 100.0},
+               {"effective_bytes", 1200.0},
+               {"moved_bytes", bytes},
+               {"setup_seconds", 0.0},
+               {"working_set_bytes", bytes * mebibyte},
+               {"error", 0.1}};
   for (const double time : seconds)
     json["samples"].push_back({{"operations", 1}, {"seconds", time}, {"cpu_seconds", time}});
   json.update(changes);
@@ -20,21 +31,27 @@ Json record(const char* variant, double bytes, const std::vector<double>& second
 
 Json bandwidth(const char* variant, double bytes, double rate) {
   return record(variant, bytes, {bytes / rate, 2 * bytes / rate},
-                {{"suite", "ceilings"}, {"kernel", "bandwidth"}, {"matrix", ""}, {"size", bytes}});
+                {{"suite", "ceilings"}, {"kernel", "bandwidth"}, {"matrix", ""}, {"size", bytes * mebibyte}});
 }
 
-/// On a machine with an L2 of 100 bytes at 80 bytes a second, an L3 of 1000 at 40, and memory at 10.
-Json result_of(const std::vector<std::vector<Json>>& processes, const char* cache = "warm") {
-  const Json caches = Json::parse(R"([{"level": "L2", "bytes": 100}, {"level": "L3", "bytes": 1000}])");
-  const std::vector<Json> ceilings{bandwidth("read", 64, 80), bandwidth("read", 512, 40), bandwidth("read", 2048, 20),
-                                   bandwidth("read", 4096, 7), bandwidth("update", 4096, 10)};
+/// An L2 of 100 MiB at 80 bytes a second, an L3 of 1000 at 40, and memory at 10. Just past each, much is still served
+/// by it.
+struct Machine {
+  Json caches = {{{"level", "L2"}, {"bytes", 100 << 20}}, {{"level", "L3"}, {"bytes", 1000 << 20}}};
+  std::vector<Json> ceilings{bandwidth("read", 64, 80),   bandwidth("read", 128, 79), bandwidth("read", 512, 40),
+                             bandwidth("read", 2048, 20), bandwidth("read", 4096, 7), bandwidth("update", 4096, 10)};
+};
+
+Json result_of(const std::vector<std::vector<Json>>& processes, const char* cache = "warm",
+               const Machine& machine = {}) {
   std::vector<Json> entries{
       {{"cpu", "CPU"},
        {"cores", 2},
        {"backend", "openmp"},
        {"settings", {{"suites", {"spmv"}}, {"cache", cache}, {"threads", {2}}}}},
-      {{"host_threads", 2}, {"worker", {{"usable_caches", caches}, {"gpu", nullptr}, {"peers", Json::object()}}}},
-      {{"host_threads", 2}, {"process", 0}, {"records", ceilings}}};
+      {{"host_threads", 2},
+       {"worker", {{"usable_caches", machine.caches}, {"gpu", nullptr}, {"peers", Json::object()}}}},
+      {{"host_threads", 2}, {"process", 0}, {"records", machine.ceilings}}};
   for (std::size_t process = 0; process < processes.size(); ++process) {
     entries.push_back({{"host_threads", 2}, {"process", process}, {"records", processes[process]}});
   }
@@ -97,6 +114,35 @@ TEST(Results, ACaseIsHeldAgainstTheRoofOfTheLevelThatHoldsIt) {
   expect(last_row(warm, "large"), "memory", 0.8);
   expect(last_row(result_of({cases}, "cold"), "medium"), "memory", 1);
   EXPECT_EQ(warm["context"]["ceilings"][0]["roofs"][2]["kernel"], "update");
+}
+
+std::vector<double> roofs_of(const Json& result) {
+  std::vector<double> rates;
+  for (const Json& roof : result["context"]["ceilings"][0]["roofs"]) rates.push_back(roof["bytes_per_second"]);
+  return rates;
+}
+
+TEST(Roofs, ALevelsRateComesFromSizesWellInsideIt) {
+  EXPECT_EQ(roofs_of(result_of({})), (std::vector<double>{80, 40, 10}));
+  Machine small_l3;
+  small_l3.caches[1]["bytes"] = 300 << 20;
+  small_l3.ceilings = {bandwidth("read", 64, 80), bandwidth("read", 128, 79), bandwidth("read", 256, 50),
+                       bandwidth("read", 2048, 10)};
+  EXPECT_EQ(roofs_of(result_of({}, "warm", small_l3)), (std::vector<double>{80, 50, 10}));
+}
+
+TEST(Roofs, ACachesRateIsNeverTheMemorysWhenSizesAreNotReported) {
+  Machine silent{Json::array(), {bandwidth("read", 1, 80), bandwidth("read", 32, 50), bandwidth("read", 256, 10)}};
+  const Json result = result_of({{record("tuned", 2, {0.1})}}, "warm", silent);
+  EXPECT_EQ(roofs_of(result), std::vector<double>{10});
+  EXPECT_NE(last_row(result, "tuned")["roof_note"].get<std::string>().find("no cache sizes"), std::string::npos);
+  silent.caches.push_back({{"level", "L2"}, {"bytes", 2 << 20}});
+  EXPECT_EQ(roofs_of(result_of({}, "warm", silent)), (std::vector<double>{80, 10}));
+}
+
+TEST(Roofs, ALaterProbeThatIsFasterRaisesTheRoof) {
+  EXPECT_EQ(roofs_of(result_of({{bandwidth("read", 4096, 15), bandwidth("read", 512, 30)}})),
+            (std::vector<double>{80, 40, 15}));
 }
 
 TEST(Results, AMatrixNameCannotSteerTheTerminal) {
