@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 
 #include "harness/device/device.hpp"
 #include "harness/machine.hpp"
@@ -25,6 +26,28 @@ bool matches(const DeviceListing& device, const std::string& word) {
 std::string user_filter() {
   const char* text = std::getenv(filter_variable);
   return text == nullptr ? "" : text;
+}
+
+constexpr const char* visible_variable = "KOKKOS_VISIBLE_DEVICES";
+
+/// As it was before `select_device` took it out of Kokkos's sight.
+const std::optional<std::string>& visible_list() {
+  static const auto list = []() -> std::optional<std::string> {
+    const char* text = std::getenv(visible_variable);
+    return is_gpu() && text != nullptr ? std::optional<std::string>(text) : std::nullopt;
+  }();
+  return list;
+}
+
+/// Which of the wanted devices this process takes. KOKKOS_DEVICE_ID counts among the visible ones, as in Kokkos 4.
+std::size_t place_among(std::size_t count) {
+  if (ranks::started()) return ranks::place().local_rank % count;
+  const char* text = std::getenv("KOKKOS_DEVICE_ID");
+  if (text == nullptr || !user_filter().empty()) return 0;
+  const auto place = parse_whole(text);
+  const auto last = static_cast<std::int64_t>(count) - 1;
+  if (!place || *place < 0 || *place > last) throw InputError(why_not_whole("KOKKOS_DEVICE_ID", text, 0, last));
+  return *place;
 }
 
 }  // namespace
@@ -65,15 +88,32 @@ std::vector<DeviceListing> filtered(const std::vector<DeviceListing>& devices, c
   return kept;
 }
 
-std::vector<DeviceListing> wanted_devices() { return filtered(inventory(), user_filter()); }
+std::vector<DeviceListing> visible(const std::vector<DeviceListing>& devices, const std::string& list) {
+  std::vector<DeviceListing> listed;
+  const auto last = static_cast<std::int64_t>(devices.size()) - 1;
+  for (const std::string& word : split_at(list, ',')) {
+    const auto index = parse_whole(word);
+    if (!index || *index < 0 || *index > last) {
+      throw InputError(fmt::format("{}: {}", visible_variable, why_not_whole("the index", word, 0, last)));
+    }
+    listed.push_back(devices[*index]);
+  }
+  return listed;
+}
+
+std::vector<DeviceListing> wanted_devices() {
+  return filtered(visible_list() ? visible(inventory(), *visible_list()) : inventory(), user_filter());
+}
 
 void select_device() {
-  if (user_filter().empty() && !ranks::started()) return;
+  if (user_filter().empty() && !visible_list() && !ranks::started()) return;
   const std::vector<DeviceListing> devices = wanted_devices();
   if (!is_gpu()) return;
-  const int index = devices[ranks::place().local_rank % devices.size()].index;
+  const int index = devices[place_among(devices.size())].index;
   use_gpu(index);
-  setenv("KOKKOS_DEVICE_ID", std::to_string(index).c_str(), 1);  // Every version of Kokkos reads it.
+  // Kokkos 4 would count the index among the visible devices and Kokkos 3.4 among all, so neither is shown the list.
+  unsetenv(visible_variable);
+  setenv("KOKKOS_DEVICE_ID", std::to_string(index).c_str(), 1);
 }
 
 const DeviceListing& selected() {

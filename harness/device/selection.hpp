@@ -20,11 +20,14 @@ std::vector<DeviceListing> inventory();
 /// after `^` leaves devices out. Throws InputError if none is left, or if a word that should keep some keeps none.
 std::vector<DeviceListing> filtered(const std::vector<DeviceListing>& devices, const std::string& filter);
 
-/// Those that the user's filter keeps.
+/// Those that a value of KOKKOS_VISIBLE_DEVICES lists, in its order. Throws InputError.
+std::vector<DeviceListing> visible(const std::vector<DeviceListing>& devices, const std::string& list);
+
+/// Those that KOKKOS_VISIBLE_DEVICES lists, if it is set, and that the user's filter keeps.
 std::vector<DeviceListing> wanted_devices();
 
-/// Takes a wanted device, in turn by node-local rank, before Kokkos starts. One process without a filter leaves the
-/// choice to Kokkos.
+/// Takes a wanted device, in turn by node-local rank, before Kokkos starts. One process that was given neither
+/// a filter nor a list leaves the choice to Kokkos.
 void select_device();
 
 /// The device in use.

@@ -10,6 +10,9 @@ namespace sparsemark::detail::ranks {
 struct Launch {
   int ranks = 0;  ///< 0 without a launcher
   int rank = 0;
+  bool at_least = false;  ///< the launcher does not state the count, and only MPI can tell if there are more
+
+  bool may_be_several() const { return ranks > 1 || at_least; }
 };
 Launch launch();
 

@@ -26,6 +26,7 @@ Place own_place;
 bool takes_device_memory() {
   if (const char* wish = std::getenv("SPARSEMARK_DEVICE_BUFFERS")) return std::string(wish) != "0";
   if (!device::is_gpu()) return true;
+  if (device::pools_memory()) return false;
   for (const char* name : {"MPIX_Query_cuda_support", "MPIX_Query_rocm_support", "MPIX_Query_hip_support"}) {
     const bool for_us = (std::string(name).find("cuda") != std::string::npos) == (device::backend() == "cuda");
     const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, name));

@@ -38,7 +38,9 @@ Launch launch() {
         std::pair{"SLURM_STEP_NUM_TASKS", "PMIX_RANK"}}) {
     if (number_in(ranks) > 0 && number_in(rank) >= 0) return {number_in(ranks), number_in(rank)};
   }
-  return {};
+  // Cray's PALS.
+  const int rank = number_in("PALS_RANKID");
+  return rank < 0 ? Launch{} : Launch{std::max(rank + 1, number_in("PALS_LOCAL_SIZE")), rank, true};
 }
 
 void gather(const void* part, std::size_t bytes, void* whole, int root) {

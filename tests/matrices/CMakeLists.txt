@@ -18,6 +18,7 @@ add_executable(test_matrices
   test_market_errors.cpp
   test_market_properties.cpp
   test_matrix_file.cpp
+  test_memory.cpp
   test_mesh_files.cpp
   test_mesh_plans.cpp
   test_parts.cpp
