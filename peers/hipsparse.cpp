@@ -74,9 +74,15 @@ std::string version() {
 template <class T>
 Offer<T> offer() {
   using Api = Hipsparse<T>;
-  return {{generic_csr_variant<Api>("hipsparse", "hipSPARSE on CSR, its default", HIPSPARSE_SPMV_ALG_DEFAULT),
-           generic_csr_variant<Api>("hipsparse-csr-alg1", "hipSPARSE on CSR, algorithm 1", HIPSPARSE_SPMV_CSR_ALG1),
-           generic_csr_variant<Api>("hipsparse-csr-alg2", "hipSPARSE on CSR, algorithm 2", HIPSPARSE_SPMV_CSR_ALG2)}};
+  // The library's default is algorithm 1, so it is not timed again.
+  return {{
+      generic_csr_variant<Api>("hipsparse-csr-alg1", "hipSPARSE on CSR, adaptive: its default",
+                               HIPSPARSE_SPMV_CSR_ALG1),
+      generic_csr_variant<Api>("hipsparse-csr-alg2", "hipSPARSE on CSR, split by rows", HIPSPARSE_SPMV_CSR_ALG2),
+#if defined(SPARSEMARK_HIPSPARSE_ALG3)
+      generic_csr_variant<Api>("hipsparse-csr-alg3", "hipSPARSE on CSR, split by entries", HIPSPARSE_SPMV_CSR_ALG3),
+#endif
+  }};
 }
 
 }  // namespace

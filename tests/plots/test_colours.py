@@ -17,7 +17,7 @@ OURS = ["tuned", "csr-row", "csr-vector", "csr-merge", "sliced", "textbook", "ko
 CUDA = ["cusparse-csr-alg1", "cusparse-csr-alg2", "cusparse-sell", "cusparse-graph", "cusparse-graph-sell"]
 MEETINGS = [
     [*OURS, *CUDA, "cublas", "mkl"],
-    [*OURS, "hipsparse", "hipsparse-csr-alg1", "hipsparse-csr-alg2", "mkl"],
+    [*OURS, "hipsparse", "hipsparse-csr-alg1", "hipsparse-csr-alg2", "hipsparse-csr-alg3", "mkl"],
     ["static", "dynamic", "guided", "nnz-balanced", "merge"],
     ["atomic", "scatter-view", "edge-colour", "gather", "diagonal-colour", "partition", "csr"],
     ["diagonal-fixed-block", "diagonal-first-100"],

@@ -51,6 +51,7 @@ COLOURS = {
     "hipsparse": "#332288",
     "hipsparse-csr-alg1": "#0072B2",
     "hipsparse-csr-alg2": "#56B4E9",
+    "hipsparse-csr-alg3": "#785EF0",
     "single-reduction": "#FFB000",
     "petsc-aij": "#0072B2",
     "petsc-sell": "#56B4E9",
