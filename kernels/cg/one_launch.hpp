@@ -16,37 +16,42 @@ struct ManyIterations {
 
   MultiplyByLanes<Matrix> multiply;
   CgVectors<Space, Scalar> shared;
-  unsigned* arrivals;
+  unsigned* counters;
   Scalar* parts;  ///< three for each team
   std::int64_t count;
 
   SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
     const std::int64_t threads = std::int64_t{team.league_size()} * Shape<Space>::team_size;
-    const std::int64_t thread = std::int64_t{team.league_rank()} * Shape<Space>::team_size + team.team_rank();
     CgState<Scalar> state = *shared.state;
     if (state.status != CgStatus::iteration_limit) return;
-    AllTeams<Space, Scalar> all{arrivals};
+    AllTeams<Space, Scalar> all(counters);
+    if (!all.join(team)) return;
     CgVectors<Space, Scalar> v = shared;
     v.state = &state;
     const AtElements<Space, Scalar, UpdateResidual<Space, Scalar>> residual{v.length, {v}};
     const AtElements<Space, Scalar, UpdateDirection<Space, Scalar>> direction{v.length, {v}};
 
     for (std::int64_t left = count; left > 0 && state.status == CgStatus::iteration_limit; --left) {
-      Scalar pap = 0;
-      for (auto i = thread; i < multiply.items(); i += threads) multiply(i, &pap);
-      all.template sum<1>(team, parts, &pap);
-      state.take_pap(pap);
+      Scalar sums[2];
+      all.template sum<1>(team, parts, sums, [&](std::int64_t thread, Scalar* pap) {
+        *pap = 0;
+        for (auto i = thread; i < multiply.items(); i += threads) multiply(i, pap);
+      });
+      state.take_pap(sums[0]);
 
-      Values terms[2] = {Values::broadcast(0), Values::broadcast(0)};
-      for (auto i = thread; i < At::items(v.length); i += threads) residual(i, &terms[0]);
-      Scalar sums[2] = {terms[0].sum(), terms[1].sum()};
-      all.template sum<2>(team, parts + team.league_size(), sums);
+      all.template sum<2>(team, parts + team.league_size(), sums, [&](std::int64_t thread, Scalar* own) {
+        Values terms[2] = {Values::broadcast(0), Values::broadcast(0)};
+        for (auto i = thread; i < At::items(v.length); i += threads) residual(i, &terms[0]);
+        own[0] = terms[0].sum();
+        own[1] = terms[1].sum();
+      });
       state.take_residual(sums[0], sums[1]);
 
-      for (auto i = thread; i < At::items(v.length); i += threads) direction(i);
-      all.barrier(team);
+      all.run(team, [&](std::int64_t thread) {
+        for (auto i = thread; i < At::items(v.length); i += threads) direction(i);
+      });
     }
-    if (thread == 0) *shared.state = state;
+    if (all.leads(team)) *shared.state = state;
   }
 };
 
@@ -75,16 +80,16 @@ class OneLaunch {
   /// Queues at least one iteration.
   void iterate(const Space& space, const Matrix& a, const CgVectors<Space, Scalar>& v, std::int64_t count) const {
     const MultiplyByLanes<Matrix> multiply{CsrArrays<Matrix>(a), a.rows, lane_bits_, {1, v.p, 0, v.ap}};
-    Kokkos::deep_copy(space, arrivals_, 0);
-    Kokkos::parallel_for("sparsemark::cg::one_launch", Teams<Space>(space, teams_, Shape<Space>::team_size),
-                         ManyIterations<Matrix>{multiply, v, arrivals_.data(), parts_.data(), count});
+    Kokkos::deep_copy(space, counters_, 0);
+    launch_teams("sparsemark::cg::one_launch", Teams<Space>(space, teams_, Shape<Space>::team_size),
+                 ManyIterations<Matrix>{multiply, v, counters_.data(), parts_.data(), count});
   }
 
  private:
   int lane_bits_ = 0;
   int teams_;
   Array<Space, Scalar> parts_;
-  Array<Space, unsigned> arrivals_ = allocate<Space, unsigned>("arrivals", 1);
+  Array<Space, unsigned> counters_ = allocate<Space, unsigned>("cg_counters", AllTeams<Space, Scalar>::counter_count);
 };
 
 }  // namespace sparsemark::detail
