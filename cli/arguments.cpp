@@ -8,6 +8,7 @@
 #include "cli/study.hpp"
 #include "harness/device/selection.hpp"
 #include "matrices/errors.hpp"
+#include "matrices/support/text.hpp"
 #include "suites/suites.hpp"
 
 namespace sparsemark::detail {
@@ -16,6 +17,17 @@ namespace {
 constexpr const char* spec_help = "A matrix file, a collection name such as HB/bcsstk14, or a generator";
 
 CLI::Validator one_of(const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); }
+
+/// A count in any spelling that a generator takes, such as 1e6.
+CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
+  const auto in_digits = [=](std::string& text) {
+    const auto number = parse_whole(trimmed(text));
+    if (!number || *number < least || *number > most) return why_not_whole("the value", text, least, most);
+    text = std::to_string(*number);
+    return std::string();
+  };
+  return {in_digits, fmt::format("{} to {}", least, most)};
+}
 
 void add_reorder(CLI::App& command, std::string& reorder) {
   command.add_option("--reorder", reorder, "rcm: renumber rows and columns by reverse Cuthill-McKee")
@@ -34,11 +46,11 @@ bool is_of_a_suite(const std::string& name) {
 
 }  // namespace
 
-void add_run(CLI::App& command, RunOptions& options, std::string& study) {
+void add_run(CLI::App& command, RunOptions& options) {
   std::vector<std::string> names;
   for (const Suite& suite : suites()) names.push_back(suite.name);
   Settings& settings = options.settings;
-  command.add_option("--config", study, "A TOML file of these options; the command line overrides it")
+  command.add_option("--config", options.output.study, "A TOML file of these options; the command line overrides it")
       ->type_name("STUDY");
   command.add_option("suites", settings.suites, "By default ceilings, spmv, vector and cg")->transform(one_of(names));
   command
@@ -52,7 +64,7 @@ void add_run(CLI::App& command, RunOptions& options, std::string& study) {
                   "Host thread counts, such as 1,2,4; by default one a core, or the suite's sweep")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::Range(1, 4096));
+      ->transform(whole_number(1, 4096));
   command
       .add_option("--bind", settings.bind, "How to place threads on cores; by default OMP_PROC_BIND, or else spread")
       ->transform(one_of({"close", "spread"}));
@@ -68,11 +80,15 @@ void add_run(CLI::App& command, RunOptions& options, std::string& study) {
       ->capture_default_str();
   add_reorder(command, settings.reorder);
   command.add_option("--repetitions", settings.repetitions, "Samples of each case in each process")
-      ->check(CLI::Range(1, 10000));
+      ->transform(whole_number(1, 10000));
   command.add_option("--processes", settings.processes, "Fresh processes in which to repeat the run")
-      ->check(CLI::Range(1, 1000));
+      ->transform(whole_number(1, 1000));
   command.add_option("--shard", settings.shard, "Only part K of N of the inputs, for a job array")->type_name("K/N");
   command.add_flag("!--no-ceilings", settings.ceilings, "Measure no roofs unless the ceilings suite is run");
+  command
+      .add_option("--commit", options.output.commit, "Your own program's commit, to record in place of sparsemark's")
+      ->type_name("ID");
+  command.add_option("--label", options.output.label, "A name for this run or machine, for reports")->type_name("TEXT");
   auto* out = command.add_option("--out", options.output.path, "The result file to write")->type_name("FILE");
   auto* resume = command.add_flag("--resume", options.output.resume, "Finish an interrupted run")->needs(out);
   command.add_flag("--overwrite", options.output.overwrite, "Replace an existing result")->needs(out)->excludes(resume);
@@ -99,15 +115,29 @@ void add_solve(CLI::App& command, SolveOptions& options) {
       .add_option("--rhs", options.rhs,
                   "b, as Matrix Market or a list of numbers, or `archive` for NAME_b.mtx; by default A times ones")
       ->type_name("FILE");
-  command.add_option("--tol", options.cg.tolerance, "On |b - Ax| / |b|")->check(positive)->capture_default_str();
+  command.add_option("--tol", options.cg.tolerance, "On |b - Ax| / |b|, and see --criterion")
+      ->check(positive)
+      ->capture_default_str();
   command.add_option("--max-iterations", options.cg.max_iterations)
-      ->check(CLI::Range(0, 2000000000))
+      ->transform(whole_number(0, 2000000000))
       ->capture_default_str();
   command.add_option("--preconditioner", options.preconditioner)
       ->transform(one_of({"none", "jacobi"}))
       ->capture_default_str();
+  const auto set_criterion = [&options](const std::string& name) {
+    options.cg.criterion = name == "safe" ? Criterion::safe : Criterion::textbook;
+  };
+  command
+      .add_option_function<std::string>(
+          "--criterion", set_criterion,
+          "safe also needs a small residual with the rows equilibrated; textbook does not")
+      ->transform(one_of({"safe", "textbook"}))
+      ->default_str("safe");
   add_reorder(command, options.reorder);
-  command.add_option("--solution", options.solution, "Write x there, as Matrix Market")->type_name("FILE");
+  auto* solution =
+      command.add_option("--solution", options.solution, "Write x there if it converges, as Matrix Market")
+          ->type_name("FILE");
+  command.add_flag("--overwrite", options.overwrite, "Replace an existing solution")->needs(solution);
   command.add_flag("--json", options.json, "Print the outcome as JSON");
   command.footer("Example: sparsemark solve stencil:points=7,n=100,shift=0.001 --preconditioner jacobi");
 }

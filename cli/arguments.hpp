@@ -8,7 +8,7 @@
 
 namespace sparsemark::detail {
 
-void add_run(CLI::App& command, RunOptions& options, std::string& study);
+void add_run(CLI::App& command, RunOptions& options);
 void add_solve(CLI::App& command, SolveOptions& options);
 void add_inspect(CLI::App& command, InspectOptions& options);
 void add_list(CLI::App& command, ListOptions& options);

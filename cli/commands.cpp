@@ -22,11 +22,10 @@ int parse_and_run(const std::vector<std::string>& arguments) {
   RunOptions run;
   SolveOptions solve;
   InspectOptions inspect;
-  std::string study;
   ListOptions list;
   ConvertOptions convert;
   std::vector<std::string> to_fetch;
-  add_run(*app.add_subcommand("run", "Run benchmark suites"), run, study);
+  add_run(*app.add_subcommand("run", "Run benchmark suites"), run);
   add_solve(*app.add_subcommand("solve", "Solve Ax = b with the tuned CG"), solve);
   add_inspect(*app.add_subcommand("inspect", "Describe a matrix"), inspect);
   add_list(*app.add_subcommand("list", "List what this build offers, or search the collection"), list);
@@ -61,7 +60,7 @@ int parse_and_run(const std::vector<std::string>& arguments) {
     }
     throw;
   }
-  if (!study.empty()) apply_study(*app.get_subcommand("run"), study, run.settings);
+  if (!run.output.study.empty()) apply_study(*app.get_subcommand("run"), run.output.study, run.settings);
   if (app.got_subcommand("run")) return run_command(run, arguments);
   if (app.got_subcommand("solve")) return solve_command(solve, arguments);
   if (app.got_subcommand("selftest")) return selftest_command(arguments);
@@ -95,8 +94,9 @@ int status_of(const std::vector<std::string>& arguments) {
 int refuse_to_run_apart() {
   const std::string cause = ranks::started() ? "the launcher is not that of this build's " + ranks::mpi_version()
                                              : "this build has no MPI, so it runs on one rank only";
-  // A launcher ends the job when any process fails, which could cut the first one's message short.
-  return ranks::launch().rank == 0 ? complain(cause) : 0;
+  // A launcher ends the job when any process fails, which could cut the speaker's message short. Where the launcher
+  // does not state the count, the first process may not know of the others.
+  return ranks::launch().rank == (ranks::launch().at_least ? 1 : 0) ? complain(cause) : 0;
 }
 
 }  // namespace
@@ -104,10 +104,12 @@ int refuse_to_run_apart() {
 int run_command_line(const std::vector<std::string>& arguments) {
   // MPI starts before the options are read, so that a mistake in them too gets one message.
   const bool runs_kernels = arguments.size() > 1 && (arguments[1] == "run" || arguments[1] == "solve");
+  if (runs_kernels && ranks::launch().may_be_several()) ranks::start();
   const bool one_of_several = runs_kernels && ranks::launch().ranks > 1;
-  if (one_of_several) ranks::start();
   int status = one_of_several && ranks::count() == 1 ? refuse_to_run_apart() : status_of(arguments);
-  std::fflush(stdout);
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && status != 2) {
+    status = complain("standard output cannot be written");
+  }
   ranks::broadcast(&status, sizeof status);
   ranks::finish();
   return status;

@@ -3,15 +3,19 @@
 #include "cli/options.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/matrix_file.hpp"
+#include "matrices/read/byte_source.hpp"
 #include "matrices/spec.hpp"
 
 namespace sparsemark::detail {
 
 int convert_command(const ConvertOptions& options) {
-  if (!options.overwrite && std::filesystem::exists(options.path)) {
-    throw InputError(options.path + ": the file exists; name another, or add --overwrite");
+  if (is_packed_extension(std::filesystem::path(options.path).extension())) {
+    throw InputError(options.path +
+                     ": the file would be plain text; give a name ending in .mtx, and compress it afterwards");
   }
-  write_matrix(options.path, load_matrix(options.spec));
+  const OutputFile output(options.path, files_of(options.spec));
+  output.keep_existing_unless(options.overwrite);
+  write_matrix(output, load_matrix(options.spec));
   return 0;
 }
 

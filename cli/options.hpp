@@ -25,6 +25,7 @@ struct SolveOptions {
   std::string preconditioner = "none";
   std::string reorder = "none";
   CgOptions cg;
+  bool overwrite = false;
   bool json = false;
 };
 

@@ -59,7 +59,8 @@ bool runs_on_ranks(const Settings& settings) {
     throw InputError(
         "on several ranks, --threads takes one count and --processes only 1; launch the job once for each");
   }
-  if (ranks::launch().ranks > 0 && one_worker && !settings.suites.empty() && lone == suites().end()) ranks::start();
+  if (ranks::launch().ranks == 0 || !one_worker || settings.suites.empty() || lone != suites().end()) return false;
+  ranks::start();
   return ranks::started();
 }
 
@@ -100,6 +101,7 @@ int run_command(RunOptions options, const std::vector<std::string>& arguments) {
     const std::string where = row["status"] == "bad-input" ? "" : row["name"].get<std::string>() + ": ";
     if (said.insert(where + last).second) fmt::print(stderr, "sparsemark: {}\n", printable(where + last));
   }
+  if (all_skipped(result)) fmt::print(stderr, "sparsemark: every case was skipped, so nothing was measured\n");
   return exit_status(result);
 }
 

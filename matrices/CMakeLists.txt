@@ -37,7 +37,9 @@ add_library(sparsemark_matrices STATIC
   mesh/diagonals.cpp
   mesh/mesh.cpp
   mesh/partition.cpp
+  support/file_lock.cpp
   support/memory.cpp
+  support/output_file.cpp
   support/staged_file.cpp)
 
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH repository_root)

@@ -3,12 +3,8 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "matrices/errors.hpp"
-#include "matrices/read/byte_source.hpp"
 #include "matrices/support/parallel.hpp"
-#include "matrices/support/staged_file.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -25,11 +21,8 @@ std::string entry_lines(const HostMatrix& matrix, std::int64_t begin, std::int64
 
 }  // namespace
 
-void write_matrix(const std::string& path, const HostMatrix& matrix) {
-  if (is_packed_extension(std::filesystem::path(path).extension())) {
-    throw InputError(path + ": the file would be plain text; give a name ending in .mtx, and compress it afterwards");
-  }
-  StagedFile file(path);
+void write_matrix(const OutputFile& output, const HostMatrix& matrix) {
+  StagedFile file = output.stage();
   file.write(fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n", matrix.rows, matrix.cols,
                          matrix.entries()));
   constexpr std::int64_t round_length = 256 * block_length;

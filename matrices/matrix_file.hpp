@@ -1,13 +1,12 @@
 #pragma once
 
-#include <string>
-
 #include "matrices/host_matrix.hpp"
+#include "matrices/support/output_file.hpp"
 
 namespace sparsemark::detail {
 
-/// Writes a general Matrix Market coordinate file that reads back bit for bit. It replaces any file at `path`, and only
-/// once it is whole. Throws InputError if it cannot be written.
-void write_matrix(const std::string& path, const HostMatrix& matrix);
+/// Writes a general Matrix Market coordinate file that reads back bit for bit. Throws InputError if it cannot be
+/// written.
+void write_matrix(const OutputFile& output, const HostMatrix& matrix);
 
 }  // namespace sparsemark::detail

@@ -10,6 +10,7 @@ set(SPARSEMARK_PARSERS
   read/foam_tokens.cpp
   read/formats.cpp
   read/fortran_fields.cpp
+  read/kept_pipes.cpp
   read/market_entries.cpp
   read/market_header.cpp
   read/matrix_market.cpp

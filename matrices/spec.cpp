@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "matrices/collection/archives.hpp"
+#include "matrices/collection/cache.hpp"
 #include "matrices/collection/filter.hpp"
 #include "matrices/collection/names.hpp"
 #include "matrices/errors.hpp"
@@ -110,6 +111,20 @@ std::vector<std::string> expand_spec(const std::string& spec, SetValues values) 
 
 std::string untiled(const std::string& spec) {
   return is_tiled(spec) ? untiled(generator_options(spec, *as_named(spec)).path("of")) : spec;
+}
+
+std::vector<std::string> files_of(const std::string& spec) {
+  std::vector<std::string> files;
+  for (const std::string& member : expand_spec(spec, SetValues::positive_definite)) {
+    const std::string source = untiled(member);
+    if (as_named(source)) continue;
+    if (const auto folder = poly_mesh_at(source)) {
+      for (const auto& entry : std::filesystem::directory_iterator(*folder)) files.push_back(entry.path());
+    } else {
+      files.push_back(is_collection_name(source) ? cache_path(archive_file(source)) : source);
+    }
+  }
+  return files;
 }
 
 bool is_tiled(const std::string& spec) {

@@ -19,6 +19,10 @@ std::vector<std::string> expand_spec(const std::string& spec, SetValues values);
 /// Reads, downloads or generates one matrix. Throws InputError, also for a SPEC that names several.
 HostMatrix load_matrix(const std::string& spec);
 
+/// The files that loading the SPEC's matrices would read, so that an output can keep clear of them. Throws as
+/// `expand_spec` does.
+std::vector<std::string> files_of(const std::string& spec);
+
 /// Whether the SPEC names copies of a pattern, which results must not pass off as the real matrix.
 bool is_tiled(const std::string& spec);
 

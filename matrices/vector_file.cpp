@@ -1,9 +1,9 @@
 #include "matrices/vector_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
-#include <fstream>
 #include <utility>
 
 #include "matrices/collection/archives.hpp"
@@ -55,12 +55,14 @@ std::optional<HostArray<double>> bundled_right_hand_side(const std::string& spec
   return read_vector_from(file);
 }
 
-void write_vector(const std::string& path, const HostArray<double>& vector) {
-  std::ofstream file(path, std::ios::binary);
-  file << fmt::format("%%MatrixMarket matrix array real general\n{} 1\n", vector.size());
-  for (std::size_t i = 0; file && i < vector.size(); ++i) file << fmt::format("{}\n", vector[i]);
-  if (file) file.close();
-  if (!file) throw InputError(path + ": cannot be written: " + system_cause());
+void write_vector(const OutputFile& output, const HostArray<double>& vector) {
+  StagedFile file = output.stage();
+  file.write(fmt::format("%%MatrixMarket matrix array real general\n{} 1\n", vector.size()));
+  constexpr std::size_t block = 1 << 16;
+  for (std::size_t i = 0; i < vector.size(); i += block) {
+    file.write(fmt::format("{}\n", fmt::join(&vector[i], vector.data() + std::min(i + block, vector.size()), "\n")));
+  }
+  file.commit();
 }
 
 }  // namespace sparsemark::detail

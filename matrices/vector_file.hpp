@@ -4,6 +4,7 @@
 #include <string>
 
 #include "matrices/host_matrix.hpp"
+#include "matrices/support/output_file.hpp"
 
 namespace sparsemark::detail {
 
@@ -15,6 +16,6 @@ HostArray<double> read_vector(const std::string& path);
 std::optional<HostArray<double>> bundled_right_hand_side(const std::string& spec);
 
 /// Writes a Matrix Market array that reads back bit for bit. Throws InputError if the file cannot be written.
-void write_vector(const std::string& path, const HostArray<double>& vector);
+void write_vector(const OutputFile& output, const HostArray<double>& vector);
 
 }  // namespace sparsemark::detail

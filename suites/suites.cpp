@@ -9,6 +9,7 @@
 #include <set>
 
 #include "harness/device/device.hpp"
+#include "harness/json.hpp"
 #include "matrices/errors.hpp"
 #include "suites/given_option.hpp"
 
@@ -123,6 +124,21 @@ Parameters changes_to_input(const Suite& suite, const Settings& settings) {
   return changes;
 }
 
+/// A result holds UTF-8, in which two file names that differ only in other bytes read alike. Each but the first of
+/// those gets a number.
+class DistinctNames {
+ public:
+  std::string of(const std::string& spec) {
+    std::vector<std::string>& alike = specs_[to_text(spec)];
+    const auto place = std::find(alike.begin(), alike.end(), spec) - alike.begin();
+    if (place == static_cast<std::ptrdiff_t>(alike.size())) alike.push_back(spec);
+    return place == 0 ? spec : fmt::format("{} ({})", spec, place + 1);
+  }
+
+ private:
+  std::map<std::string, std::vector<std::string>> specs_;
+};
+
 template <class Items, class Predicate>
 void erase_if(Items& items, const Predicate& unwanted) {
   items.erase(std::remove_if(items.begin(), items.end(), unwanted), items.end());
@@ -135,6 +151,7 @@ std::vector<Group> plan_run(const Settings& settings) {
   std::vector<Group> groups;
   std::set<std::string> offered;
   Shard shard(settings.shard);
+  DistinctNames names;
   for (const Suite& suite : suites()) {
     const bool roofs = suite.name == "ceilings";
 
@@ -148,6 +165,7 @@ std::vector<Group> plan_run(const Settings& settings) {
     }
     const Parameters changes = changes_to_input(suite, settings);
     for (Group& group : suite.groups(settings)) {
+      group.matrix = names.of(group.matrix);
       for (Case& one : group.cases) one.parameters.insert(one.parameters.end(), changes.begin(), changes.end());
       // Every roof is the best of several kernels, so none of those is left out.
       erase_if(group.cases, [&](const Case& one) {
@@ -156,6 +174,10 @@ std::vector<Group> plan_run(const Settings& settings) {
       });
       if ((roofs || shard.takes(group)) && !group.cases.empty()) groups.push_back(std::move(group));
     }
+  }
+  // Other load may lower the roofs while they are probed. So they are probed again at the end, and the best counts.
+  if (!groups.empty() && groups.front().suite == "ceilings" && groups.back().suite != "ceilings") {
+    for (Group& group : ceilings_groups(settings)) groups.push_back(std::move(group));
   }
   const auto matches = [&](const std::string& name) { return std::regex_search(name, pattern); };
   // Later thread counts may offer fewer variants than the first.

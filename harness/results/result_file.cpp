@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <map>
 #include <set>
@@ -160,21 +158,14 @@ Json make_result(const std::vector<Json>& entries, bool complete) {
   return {{"context", context}, {"benchmarks", rows}};
 }
 
-void write_result(const std::string& path, const Json& result) {
-  const std::string draft = path + ".part";
-  std::ofstream file(draft);
+void write_result(const OutputFile& output, const Json& result) {
   // A row a line keeps the file small and easy to search.
-  file << "{\"context\": " << to_text(result.at("context"), 1) << ",\n\"benchmarks\": [";
+  std::string text = "{\"context\": " + to_text(result.at("context"), 1) + ",\n\"benchmarks\": [";
   const char* separator = "\n";
-  for (const Json& row : result.at("benchmarks")) file << std::exchange(separator, ",\n") << to_text(row);
-  file << "\n]}\n";
-  file.close();
-  if (!file) {
-    const std::string cause = std::strerror(errno);
-    std::filesystem::remove(draft);
-    throw InputError(fmt::format("{}: cannot write: {}", path, cause));
-  }
-  std::filesystem::rename(draft, path);
+  for (const Json& row : result.at("benchmarks")) text += std::exchange(separator, ",\n") + to_text(row);
+  StagedFile file = output.stage();
+  file.write(text + "\n]}\n");
+  file.commit();
 }
 
 Json read_result(const std::string& path) {
@@ -185,8 +176,18 @@ Json read_result(const std::string& path) {
   return result;
 }
 
+bool all_skipped(const Json& result) {
+  bool any = false;
+  for (const Json& row : result.at("benchmarks")) {
+    if (row.at("suite") == "ceilings") continue;
+    if (row.at("status") != status::skipped) return false;
+    any = true;
+  }
+  return any;
+}
+
 int exit_status(const Json& result) {
-  int worst = 0;
+  int worst = all_skipped(result) ? 2 : 0;
   for (const Json& row : result.at("benchmarks")) {
     if (row.at("status") == status::wrong || row["status"] == status::failed) return 1;
     if (row["status"] == status::bad_input) worst = 2;

@@ -146,6 +146,7 @@ std::string result_table(const Json& result) {
   const bool name_threads = context.at("settings").at("threads").size() > 1;
   std::string table = fmt::format("{}; {} backend, Kokkos {}\n", text(context, "machine"), text(context, "backend"),
                                   text(context, "kokkos"));
+  if (context.contains("label")) table = text(context, "label") + ": " + table;
   if (context.contains("placement")) table += placement_line(context["placement"], !context.at("gpu").is_null());
   for (const Json& ceilings : context.at("ceilings")) table += roofs_lines(ceilings, context.value("ranks", 1));
 

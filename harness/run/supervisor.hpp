@@ -14,6 +14,9 @@ struct Output {
   std::string path;  ///< of the result file; empty for none
   bool resume = false;
   bool overwrite = false;
+  std::string study;   ///< the file that options came from, if any
+  std::string commit;  ///< to record in the place of this build's, if any
+  std::string label;
   bool quiet = false;  ///< no progress and no warnings, for a run whose times are not wanted
 };
 

@@ -1,9 +1,6 @@
 #include "matrices/collection/cache.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <filesystem>
@@ -13,6 +10,7 @@
 #include "matrices/collection/settings.hpp"
 #include "matrices/collection/transfer.hpp"
 #include "matrices/errors.hpp"
+#include "matrices/support/file_lock.hpp"
 #include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
@@ -23,23 +21,6 @@ namespace fs = std::filesystem;
 constexpr int most_attempts = 4;
 constexpr std::chrono::milliseconds first_pause(500);
 
-/// The kernel releases it when its process dies. The lock file stays, since removing it would race with a waiter.
-class FileLock {
- public:
-  explicit FileLock(const std::string& path) : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-    if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX) == 0) return;
-    const auto cause = system_cause();
-    if (descriptor_ >= 0) close(descriptor_);
-    throw InputError(path + ": cannot be locked: " + cause);
-  }
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
-  ~FileLock() { close(descriptor_); }
-
- private:
-  int descriptor_;
-};
-
 /// Empty if there is no record.
 std::string recorded_sha256(const std::string& path) {
   std::string digest;
@@ -49,7 +30,7 @@ std::string recorded_sha256(const std::string& path) {
 
 /// The record goes first, so that a downloaded file is never without it.
 void commit_with_sha256(StagedFile& staged, const fs::path& path) {
-  StagedFile record(path.string() + ".sha256", "part");
+  StagedFile record(path.string() + ".sha256");
   record.write(fmt::format("{}  {}\n", sha256_of_file(staged.finish()), path.filename().string()));
   record.commit();
   staged.commit();
@@ -92,10 +73,10 @@ std::string fetch_file(const std::string& file, const std::string& label,
   if (std::error_code error; !fs::create_directories(fs::path(path).parent_path(), error) && error) {
     throw InputError(fmt::format("{}: cannot be written: {}", path, lower_case(error.message())));
   }
-  const FileLock lock(hidden_beside(path, "lock"));
+  const FileLock lock(path, FileLock::IfHeld::wait);
   const auto url = settings.url + "/" + file;
   for (int attempt = 1; !is_cached(file); ++attempt) {
-    StagedFile staged(path, "part");
+    StagedFile staged(path);
     auto failure = download(url, staged, label, settings.timeout_seconds);
     if (!failure) failure = rejection(staged.finish(), check);
     if (!failure) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "matrices/errors.hpp"
+#include "matrices/read/kept_pipes.hpp"
 #include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
@@ -39,7 +40,7 @@ std::string_view take_line(std::string_view& text) {
 
 TextFile::TextFile(const std::string& path) : name_(path) {
   require_file(path);
-  source_ = open_source(path);
+  source_ = open_source(path_to_read(path));
   name_ = source_->name_within(path);
   std::error_code error;
   const auto bytes = std::filesystem::file_size(path, error);

@@ -1,6 +1,7 @@
 #include "matrices/support/staged_file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -17,22 +18,27 @@ std::string hidden_beside(const std::string& path, const std::string& suffix) {
   return place.parent_path() / ("." + place.filename().string() + "." + suffix);
 }
 
-StagedFile::StagedFile(std::string path, const std::string& tag) : path_(std::move(path)) {
-  // The rename must not put a plain file in the place of a device, a pipe or a link.
-  std::error_code error;
-  if (std::filesystem::is_other(path_, error))
-    throw InputError(path_ + ": cannot be written: it is not a regular file");
-  if (std::filesystem::is_symlink(path_, error)) {
-    const auto target = std::filesystem::canonical(path_, error);
-    if (error) throw InputError(path_ + ": cannot be written: it is a broken link");
-    path_ = target;
+std::string link_target(const std::string& path) {
+  std::filesystem::path place(path);
+  std::error_code missing;
+  for (int links = 0; std::filesystem::is_symlink(place, missing); ++links) {
+    if (links == 40) throw InputError(path + ": cannot be written: its links form a loop");
+    place = place.parent_path() / std::filesystem::read_symlink(place);
   }
-  hidden_ = hidden_beside(path_, tag);
-  descriptor_ = open(hidden_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
-  if (descriptor_ < 0) fail();
+  return place;
 }
 
-StagedFile::StagedFile(std::string path) : StagedFile(std::move(path), std::to_string(getpid()) + ".part") {}
+StagedFile::StagedFile(const std::string& path, Way way) : path_(way == Way::beside ? link_target(path) : path) {
+  if (way == Way::beside) {
+    hidden_ = hidden_beside(path_, "part");
+    unlink(hidden_.c_str());
+  }
+  descriptor_ = way == Way::beside ? open(hidden_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
+                                   : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor_ < 0) fail();
+  // A private file stays private.
+  if (struct stat old{}; way == Way::beside && stat(path_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & 0777);
+}
 
 StagedFile::~StagedFile() {
   if (descriptor_ >= 0) close(descriptor_);
@@ -53,6 +59,7 @@ const std::string& StagedFile::finish() {
 }
 
 void StagedFile::commit() {
+  if (hidden_.empty()) return;
   if (std::rename(finish().c_str(), path_.c_str()) != 0) fail();
   hidden_.clear();
 }

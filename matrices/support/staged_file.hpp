@@ -9,11 +9,11 @@ namespace sparsemark::detail {
 /// not committed is removed. Every method throws InputError naming the final path.
 class StagedFile {
  public:
-  /// `tag` keeps writers of the same path apart. Under a lock it can be fixed, and then a killed writer's leftover is
-  /// replaced by the next one.
-  StagedFile(std::string path, const std::string& tag);
-  /// Tagged with the process number.
-  explicit StagedFile(std::string path);
+  enum class Way { beside, directly };
+
+  /// The caller holds the path's FileLock, so a killed writer's leftover is replaced by the next one. A pipe or a
+  /// device can only be written directly.
+  explicit StagedFile(const std::string& path, Way way = Way::beside);
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
@@ -29,9 +29,12 @@ class StagedFile {
   [[noreturn]] void fail() const;
 
   std::string path_;
-  std::string hidden_;
+  std::string hidden_;  ///< empty once committed, or if written directly
   int descriptor_ = -1;
 };
+
+/// Where a path leads through symbolic links, whether or not a file is there yet.
+std::string link_target(const std::string& path);
 
 /// `.NAME.suffix` beside the file NAME.
 std::string hidden_beside(const std::string& path, const std::string& suffix);

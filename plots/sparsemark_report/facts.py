@@ -15,7 +15,7 @@ def describe(context: dict[str, Any], threads: int) -> tuple[tuple[str, str], ..
 
 def machine_facts(context: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if gpu := context["gpu"]:
-        memory = f"{bytes_text(gpu['memory_bytes'])} memory, {bytes_text(gpu['cache_bytes'])} L2"
+        memory = f"{bytes_text(gpu['memory_bytes'])} memory, {bytes_text(gpu['cache_bytes'])} cache"
         yield "GPU", f"{gpu['name']}; {gpu['multiprocessors']} multiprocessors, {memory}, driver {gpu['driver']}"
     yield "CPU", "{cpu}; sockets {sockets}, cores {cores}, hardware threads {num_cpus}".format_map(context)
     yield "CPU caches", ", ".join(f"L{cache['level']} {bytes_text(cache['size'])}" for cache in context["caches"])
@@ -58,7 +58,11 @@ def ceiling_parts(ceilings: dict[str, Any], has_gpu: bool) -> Iterator[str]:
 
 
 def build_facts(context: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    yield "Build", "sparsemark {sparsemark_version} at {commit}; {backend}, Kokkos {kokkos}".format_map(context)
+    own = context.get("sparsemark_commit")
+    build = "sparsemark {sparsemark_version} at {built}; {backend}, Kokkos {kokkos}"
+    yield "Label", context.get("label", "")
+    yield "Commit", context["commit"] if own else ""
+    yield "Build", build.format_map(context | {"built": own or context["commit"]})
     yield "Compiler", "{compiler}, {build_type}: {flags}".format_map(context)
     yield "Peers", "; ".join(f"{name} {version}" for name, version in context["peers"].items())
     settings = "profile {profile}, {cache} cache, repetitions {repetitions}, processes {processes}"

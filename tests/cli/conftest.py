@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+PATIENCE = 1800  # seconds; only so that a hung program cannot hang the tests
 
 
 class Programs:
@@ -16,19 +17,25 @@ class Programs:
         self.folder = folder
         self.results = 0
 
-    def __call__(self, *arguments, status=0, program="sparsemark", env=None):
+    def start(self, *arguments, program="sparsemark", env=None, **options):
         plain = {name: value for name, value in os.environ.items() if not name.startswith(("OMP_", "GOMP_"))}
-        done = subprocess.run(
+        return subprocess.Popen(
             [Path(os.environ["SPARSEMARK_BIN"]) / program, *map(str, arguments)],
             cwd=self.folder,
             env={**plain, "SPARSEMARK_OFFLINE": "1", **(env or {})},
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
+            **options,
         )
-        assert done.returncode == status, done.stderr + done.stdout
-        return done
+
+    def __call__(self, *arguments, status=0, **options):
+        """With `status=None`, any exit status will do."""
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "errors": "replace"}
+        with self.start(*arguments, **options, **pipes) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=PATIENCE)
+            finally:
+                process.kill()
+        assert status in (None, process.returncode), stderr + stdout
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)

@@ -47,7 +47,7 @@ def test_a_cap_on_device_memory_skips_what_cannot_stream_and_cuts_the_rest(spars
 
 
 def test_a_product_past_the_hosts_memory_is_skipped_at_once(sparsemark):
-    rows = sparsemark.cases("dense", "--gemm", "2147483647", "--batch", "2147483647x2147483647x2147483647")
+    rows = sparsemark.cases("dense", "--gemm", "2147483647", "--batch", "2147483647x2147483647x2147483647", status=2)
     assert all("of the host's memory" in row["skip_message"] for row in rows)
 
 

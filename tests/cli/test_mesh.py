@@ -77,7 +77,9 @@ def test_bytes_and_the_picture_of_a_chain(sparsemark):
 
 
 def test_what_is_no_mesh_is_skipped_and_bad_options_are_refused(sparsemark):
-    rows = sparsemark.cases("mesh", "--matrix", sparsemark.matrix("a.mtx", "2 2", "1 2 1"), "--variant", "gather")
+    rows = sparsemark.cases(
+        "mesh", "--matrix", sparsemark.matrix("a.mtx", "2 2", "1 2 1"), "--variant", "gather", status=2
+    )
     assert len(rows) == 6
     assert all("symmetric pattern" in row["skip_message"] for row in rows)
     assert "--scratch '1e9': give a whole number from 2" in sparsemark.error("run", "mesh", "--scratch", "1e9")

@@ -48,17 +48,19 @@ def test_the_bound_is_still_a_few_roundings(sparsemark):
 )
 def test_what_float_cannot_hold_is_skipped(sparsemark, suite, entries, cause):
     path = sparsemark.matrix("a.mtx", "2 2", *entries)
-    assert {cause in case["skip_message"] for case in sparsemark.cases(suite, "--matrix", path, *FLOAT)} == {True}
+    assert {cause in case["skip_message"] for case in sparsemark.cases(suite, "--matrix", path, *FLOAT, status=2)} == {
+        True
+    }
     assert {case["status"] for case in sparsemark.cases(suite, "--matrix", path)} == {"ok"}
 
 
 def test_a_tolerance_out_of_reach_is_skipped(sparsemark):
-    cases = sparsemark.cases("solve", "--matrix", "stencil:points=5,n=20,shift=0.001", *FLOAT)
+    cases = sparsemark.cases("solve", "--matrix", "stencil:points=5,n=20,shift=0.001", *FLOAT, status=2)
     assert {"rounding in float" in case["skip_message"] for case in cases} == {True}
 
 
 def test_wide_offsets_are_skipped(sparsemark):
-    cases = sparsemark.cases("spmv", "cg", "--matrix", BAND, *FLOAT, env={"SPARSEMARK_WIDE_OFFSETS": "1"})
+    cases = sparsemark.cases("spmv", "cg", "--matrix", BAND, *FLOAT, status=2, env={"SPARSEMARK_WIDE_OFFSETS": "1"})
     assert {"32-bit offsets" in case["skip_message"] for case in cases} == {True}
 
 

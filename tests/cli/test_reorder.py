@@ -54,7 +54,7 @@ def test_rows_are_unmarked_by_default(sparsemark):
 
 def test_what_cannot_be_reordered_says_so(sparsemark):
     wide = sparsemark.matrix("wide.mtx", "1 2", "1 2 1")
-    (case,) = sparsemark.cases("spmv", "--matrix", wide, "--variant", "tuned", *RCM)
+    (case,) = sparsemark.cases("spmv", "--matrix", wide, "--variant", "tuned", *RCM, status=2)
     assert "square" in case["skip_message"]
     assert "wide.mtx: reordering needs a square" in sparsemark.error("inspect", wide, *RCM)
     assert "residency" in sparsemark.error("run", "residency", *RCM)

@@ -15,6 +15,8 @@ def test_the_default_suites_give_a_valid_result_a_table_and_plots(sparsemark, tm
     assert {row["suite"] for row in result["benchmarks"]} == {"ceilings", "spmv", "vector", "cg"}
     assert all(row["verified"] for row in result["benchmarks"])
     assert result["context"]["ceilings"][0]["roofs"][-1]["level"] == "memory"
+    probes = [row for row in result["benchmarks"] if row["kernel"] == "bandwidth"]
+    assert {row["repetitions"] for row in probes} == {4}, "two at the start of the run, and two at its end"
     assert all(word in table for word in ["Roofs", f"spmv: {SMALL}", *sparsemark.variants("spmv")])
 
     sparsemark("html", "new/result.json", "--out", "report", program="sparsemark-report")

@@ -41,7 +41,7 @@ TEST(VectorFile, ReadsBackBitForBit) {
     if (std::isfinite(value)) written.push_back(value);
   }
   const ScratchFile file("");
-  write_vector(file.path(), written);
+  write_vector(OutputFile(file.path()), written);
   const auto read = read_vector(file.path());
   EXPECT_EQ(read, written);
   EXPECT_TRUE(std::signbit(read.at(0)));
@@ -49,7 +49,8 @@ TEST(VectorFile, ReadsBackBitForBit) {
 
 TEST(VectorFile, SaysWhyItCannotWrite) {
   const ScratchFile file("");
-  EXPECT_HOLDS(error_of([&] { write_vector(file.path() + "/x.mtx", {1}); }), "cannot be written: not a directory");
+  EXPECT_HOLDS(error_of([&] { write_vector(OutputFile(file.path() + "/x.mtx"), {1}); }),
+               "cannot be written: its folder does not exist");
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ def test_a_full_report(report, result_file, tmp_path):
 
     page = (out / "index.html").read_text(encoding="utf-8")
     assert "sparsemark run --matrix &#39;my matrix.mtx&#39;" in page
-    assert "Test GPU; 99 multiprocessors, 64 GiB memory, 32 MiB L2, driver 12.4" in page
+    assert "Test GPU; 99 multiprocessors, 64 GiB memory, 32 MiB cache, driver 12.4" in page
     assert "L2 80.0 GB/s, memory 20.0 GB/s, 100 GFLOP/s, queued launch 2.00 µs" in page
     assert all(f"<td>{escape(name)}</td>" in page for name in AWKWARD)
     assert all(f"{escape(name)}:</strong> tuned is fastest" in page.partition("<img")[0] for name in AWKWARD)
