@@ -1,9 +1,16 @@
 find_package(CLI11 2.1 REQUIRED)
-find_package(tomlplusplus REQUIRED)
+find_package(tomlplusplus QUIET)
 
 add_library(sparsemark_commands STATIC arguments.cpp commands.cpp convert.cpp fetch.cpp inspect.cpp list.cpp run.cpp
-  selftest.cpp solve.cpp solve_on_ranks.cpp study.cpp)
-target_link_libraries(sparsemark_commands PUBLIC sparsemark_suites PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
+  selftest.cpp solve.cpp solve_on_ranks.cpp solving.cpp)
+target_link_libraries(sparsemark_commands PUBLIC sparsemark_suites PRIVATE CLI11::CLI11)
+if(tomlplusplus_FOUND)
+  target_sources(sparsemark_commands PRIVATE study.cpp)
+  target_link_libraries(sparsemark_commands PRIVATE tomlplusplus::tomlplusplus)
+else()
+  message(STATUS "toml++ not found: study files will be refused")
+  target_sources(sparsemark_commands PRIVATE no_study.cpp)
+endif()
 
 sparsemark_add_executable(sparsemark main.cpp)
 target_link_libraries(sparsemark PRIVATE sparsemark_commands)

@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "cli/solving.hpp"
 #include "harness/clock.hpp"
 #include "harness/ranks.hpp"
+#include "harness/ranks/job.hpp"
 #include "harness/results/table.hpp"
 #include "harness/results/text.hpp"
 #include "harness/run/threads.hpp"
@@ -17,108 +16,98 @@
 #include "suites/variants.hpp"
 
 namespace sparsemark::detail {
-
-HostArray<double> given_right_hand_side(const SolveOptions& options, std::int64_t rows) {
-  const bool bundled = options.rhs == "archive" && !std::filesystem::exists(options.rhs);
-  std::optional<HostArray<double>> found = bundled ? bundled_right_hand_side(options.spec) : read_vector(options.rhs);
-  if (!found) throw InputError(options.spec + ": no right-hand side of one column comes with this matrix");
-  if (found->size() != static_cast<std::size_t>(rows)) {
-    throw InputError(fmt::format("{}: has {} numbers, but the matrix has {} rows", options.rhs, found->size(), rows));
-  }
-  return std::move(*found);
-}
-
-void check_solution_path(const SolveOptions& options) {
-  namespace fs = std::filesystem;
-  if (options.solution.empty()) return;
-  if (!fs::is_directory(fs::absolute(options.solution).parent_path())) {
-    throw InputError(options.solution + ": its folder does not exist");
-  }
-  for (const std::string& input : {options.spec, options.rhs}) {
-    std::error_code missing;
-    if (fs::equivalent(input, options.solution, missing))
-      throw InputError(input + ": --solution would overwrite this input");
-  }
-}
-
 namespace {
 
-Outcome solve(const SolveOptions& options, const HostMatrix& host, const HostArray<double>& host_b) {
-  const device::Session session;
-  const device::Matrix a(host);
-  const device::Vector b(host_b);
-  const device::Vector x(host.rows);
-  Outcome outcome;
-  std::unique_ptr<CgSolver> solver;
-  outcome.setup_seconds = fenced_seconds([&] { solver = make_tuned_cg(a, preconditioner_of(options)); });
-  outcome.solve_seconds = fenced_seconds([&] { outcome.result = solve_with(*solver, b.data(), x.data(), options.cg); });
-  outcome.plan = solver->plan();
-  outcome.x = x.download();
-  outcome.take_true_residual(relative_residual(host, host_b, outcome.x), options);
-  return outcome;
+Outcome solve_whole(const SolveOptions& options, HostMatrix& a, std::optional<HostArray<double>> b) {
+  const auto make_solver = [&](Preconditioner preconditioner, double& seconds) {
+    const auto held = std::make_shared<std::pair<device::Matrix, std::unique_ptr<SystemSolver>>>(a, nullptr);
+    seconds = fenced_seconds([&] { held->second = make_system_solver(held->first, preconditioner); });
+    return std::shared_ptr<SystemSolver>(held, held->second.get());
+  };
+  return solve_rows(options, {a, 0, std::move(b), [](const HostArray<double>& x) { return x; }}, make_solver);
 }
 
-/// Renumbering counts as set-up.
-Outcome solve_reordered(const SolveOptions& options, const HostMatrix& a, const HostArray<double>& b) {
+Outcome solve_alone(const SolveOptions& options) {
+  HostMatrix a = load_matrix(options.spec);
+  if (const std::string objection = objection_to_cg(a); !objection.empty()) {
+    throw InputError(options.spec + ": " + objection);
+  }
+  std::optional<HostArray<double>> b;
+  if (!options.rhs.empty()) b = given_right_hand_side(options, a.rows);
+  if (options.reorder != "rcm") return solve_whole(options, a, std::move(b));
+
+  // Renumbering counts as set-up.
   const auto start = Clock::now();
   const Order order = reverse_cuthill_mckee(a);
-  const HostMatrix reordered = permuted(a, order);
+  a = permuted(a, order);
   const double spent = seconds_since(start);
-  Outcome outcome = solve(options, reordered, permuted(b, order));
+  if (b) b = permuted(*b, order);
+  Outcome outcome = solve_whole(options, a, std::move(b));
   outcome.setup_seconds += spent;
   outcome.x = permuted(outcome.x, inverse(order));
   return outcome;
 }
 
-Outcome solve_alone(const SolveOptions& options, const std::vector<std::string>& arguments) {
-  if (!has_own_threads()) {
-    unbind_self();
-    restart_with_threads(default_threads(), "", arguments);
-  }
-  check_solution_path(options);
-  const HostMatrix a = load_matrix(options.spec);
-  if (const std::string objection = objection_to_cg(a); !objection.empty()) {
-    throw InputError(options.spec + ": " + objection);
-  }
-  const HostArray<double> b =
-      options.rhs.empty() ? host_product(a, ones(a.cols)) : given_right_hand_side(options, a.rows);
-  return (options.reorder == "rcm" ? solve_reordered : solve)(options, a, b);
+void print_json(const SolveOptions& options, const Outcome& outcome) {
+  const CgResult& result = outcome.result;
+  Json json = {{"matrix", options.spec},
+               {"backend", device::backend()},
+               {"preconditioner", options.preconditioner},
+               {"criterion", options.cg.criterion == Criterion::safe ? "safe" : "textbook"},
+               {"reorder", options.reorder},
+               {"tolerance", options.cg.tolerance},
+               {"converged", result.status == CgStatus::converged},
+               {"status", to_string(result.status)},
+               {"iterations", result.iterations},
+               {"relative_residual", result.relative_residual},
+               {"equilibrated_residual", outcome.equilibrated_residual},
+               {"notes", outcome.notes},
+               {"plan", outcome.plan},
+               {"setup_seconds", outcome.setup_seconds},
+               {"solve_seconds", outcome.solve_seconds}};
+  if (outcome.error) json["error"] = *outcome.error;
+  if (ranks::count() > 1) json.update({{"ranks", ranks::count()}, {"placement", outcome.placement}});
+  fmt::print("{}\n", to_text(json, 2));
+}
+
+void print_text(const Outcome& outcome) {
+  const CgResult& result = outcome.result;
+  fmt::print("CG {}\niterations         {}\nrelative residual  {:.3e}\n  equilibrated     {:.3e}\n",
+             to_string(result.status), result.iterations, result.relative_residual, outcome.equilibrated_residual);
+  if (outcome.error) fmt::print("error              {:.3e} (the largest |x - 1|, since b = A·1)\n", *outcome.error);
+  fmt::print("set-up             {} ({})\nsolve              {}\n", duration_text(outcome.setup_seconds), outcome.plan,
+             duration_text(outcome.solve_seconds));
+  if (ranks::count() > 1) fmt::print("{}", placement_line(outcome.placement, device::is_gpu()));
 }
 
 }  // namespace
 
 int solve_command(const SolveOptions& options, const std::vector<std::string>& arguments) {
-  const Outcome outcome = ranks::count() > 1 ? solve_on_ranks(options) : solve_alone(options, arguments);
-  if (ranks::rank() != 0) return 0;
-  const CgResult& result = outcome.result;
-  const bool converged = result.status == CgStatus::converged;
-
-  if (options.json) {
-    Json json = {{"matrix", options.spec},
-                 {"backend", device::backend()},
-                 {"preconditioner", options.preconditioner},
-                 {"reorder", options.reorder},
-                 {"tolerance", options.cg.tolerance},
-                 {"converged", converged},
-                 {"status", to_string(result.status)},
-                 {"iterations", result.iterations},
-                 {"relative_residual", result.relative_residual},
-                 {"plan", outcome.plan},
-                 {"setup_seconds", outcome.setup_seconds},
-                 {"solve_seconds", outcome.solve_seconds}};
-    if (ranks::count() > 1) json.update({{"ranks", ranks::count()}, {"placement", outcome.placement}});
-    fmt::print("{}\n", to_text(json, 2));
-  } else {
-    fmt::print(
-        "CG {}\niterations         {}\nrelative residual  {:.3e}\nset-up             {} ({})\nsolve              {}\n",
-        to_string(result.status), result.iterations, result.relative_residual, duration_text(outcome.setup_seconds),
-        outcome.plan, duration_text(outcome.solve_seconds));
-    if (ranks::count() > 1) fmt::print("{}", placement_line(outcome.placement, device::is_gpu()));
+  if (!ranks::started() && !has_own_threads()) {
+    unbind_self();
+    restart_with_threads(default_threads(), "", arguments);
   }
+  std::optional<OutputFile> solution;
+  ranks::together([&] {
+    if (ranks::rank() != 0 || options.solution.empty()) return;
+    std::vector<std::string> inputs = files_of(options.spec);
+    inputs.push_back(options.rhs);
+    solution.emplace(options.solution, inputs, OutputFile::Streams::allowed).keep_existing_unless(options.overwrite);
+  });
+  const Outcome outcome = ranks::started() ? solve_on_ranks(options) : solve_alone(options);
+  if (ranks::rank() != 0) return 0;
+
+  options.json ? print_json(options, outcome) : print_text(outcome);
   std::fflush(stdout);
-  if (!converged) fmt::print(stderr, "sparsemark: {}: CG {}\n", printable(options.spec), to_string(result.status));
-  if (!options.solution.empty()) write_vector(options.solution, outcome.x);
-  return converged ? 0 : 1;
+  const auto say = [&](const std::string& text) { fmt::print(stderr, "sparsemark: {}\n", printable(text)); };
+  for (const std::string& note : outcome.notes) say(options.spec + ": " + note);
+  if (outcome.result.status != CgStatus::converged) {
+    say(options.spec + ": CG " + to_string(outcome.result.status));
+    if (solution) say(options.solution + " was not written");
+    return 1;
+  }
+  if (solution) write_vector(*solution, outcome.x);
+  return 0;
 }
 
 }  // namespace sparsemark::detail

@@ -1,37 +1,44 @@
 #pragma once
 // What a solve on one process and a solve on several ranks share.
 
+#include <functional>
+#include <optional>
+
 #include "cli/options.hpp"
-#include "harness/verify_solve.hpp"
+#include "harness/variants.hpp"
 
 namespace sparsemark::detail {
 
 struct Outcome {
   CgResult result;
   HostArray<double> x;
+  double equilibrated_residual = 0;  ///< ‖D⁻¹r‖₂ / ‖D⁻¹b‖₂
+  std::optional<double> error;       ///< the largest |x − 1|, where b is A·1
+  std::vector<std::string> notes;
   std::string plan;
   double setup_seconds = 0;
   double solve_seconds = 0;
   Json placement = Json::object();  ///< of the ranks, if there are several
-
-  /// The host's long double has the last word: it neither shares a fault with the kernels nor underflows with them.
-  void take_true_residual(double residual, const SolveOptions& options) {
-    result.relative_residual = residual;
-    if (result.status == CgStatus::converged && !meets_tolerance(residual, options.cg.tolerance)) {
-      result.status = CgStatus::stagnated;
-    }
-  }
 };
 
-inline Preconditioner preconditioner_of(const SolveOptions& options) {
-  return options.preconditioner == "jacobi" ? Preconditioner::jacobi : Preconditioner::none;
-}
+/// One rank's rows of a system, or all of them.
+struct OwnRows {
+  HostMatrix& a;
+  std::int64_t first;
+  std::optional<HostArray<double>> b;  ///< A·1 if there is none
+  /// The vector that these rows multiply, from each rank's own elements.
+  std::function<HostArray<double>(const HostArray<double>&)> whole;
+};
+
+/// Makes a solver of the rows, and says how long the set-up took.
+using MakeSolver = std::function<std::shared_ptr<SystemSolver>(Preconditioner, double& setup_seconds)>;
+
+/// Solves on the device and checks the answer on the host. It may scale `rows.a` before it makes the solver. Every rank
+/// calls it, and gets its own part of x.
+Outcome solve_rows(const SolveOptions& options, OwnRows rows, const MakeSolver& make_solver);
 
 /// What `--rhs` names, for a matrix of so many rows.
 HostArray<double> given_right_hand_side(const SolveOptions& options, std::int64_t rows);
-
-/// Finds out before the solve, not after it, that the solution has nowhere to go.
-void check_solution_path(const SolveOptions& options);
 
 /// Called by every rank. Only the first gets x, and only if it is to be written.
 Outcome solve_on_ranks(const SolveOptions& options);

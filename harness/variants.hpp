@@ -56,6 +56,15 @@ class BasicCgSolver {
   virtual std::string plan() const = 0;
 };
 
+/// The library's whole solve, for the `solve` command.
+class SystemSolver {
+ public:
+  virtual ~SystemSolver() = default;
+
+  virtual CgResult solve(const double* b, double* x, const CgOptions& options) = 0;
+  virtual std::string plan() const = 0;
+};
+
 template <class Factory>
 struct Variant {
   std::string name;

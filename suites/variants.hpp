@@ -29,8 +29,8 @@ std::pair<std::string, std::string> tuned_choice(const HostMatrix& a, std::int64
 
 template <class T>
 std::unique_ptr<BasicSpmvOperator<T>> make_tuned_spmv(const device::BasicMatrix<T>& a);
-template <class T>
-std::unique_ptr<BasicCgSolver<T>> make_tuned_cg(const device::BasicMatrix<T>& a, Preconditioner preconditioner);
+std::unique_ptr<CgSolver> make_tuned_cg(const device::Matrix& a, Preconditioner preconditioner);
+std::unique_ptr<SystemSolver> make_system_solver(const device::Matrix& a, Preconditioner preconditioner);
 
 /// Jacobi for the libraries, most of which have no fast call for it: the diagonal, and z = x ∘ y.
 /// The diagonal is empty without a preconditioner.

@@ -23,6 +23,7 @@ class FusedIteration {
   FusedIteration(const Space& space, const CgWorkspace<Matrix>& work)
       : space_(space),
         work_(work),
+        inverse_diagonal_(work.inverse_diagonal.data()),
         summer_(space),
         state_(allocate<Space, State>("cg_state", 1)),
         group_sums_(allocate<Space, Scalar>("group_sums", Summing::groups(fusing_items()))) {
@@ -32,16 +33,23 @@ class FusedIteration {
 
   void run_on(const Space& space) { space_ = space; }
 
+  /// From the next start on. `inverse_diagonal` is null for no preconditioner.
+  void set_up(const Scalar* inverse_diagonal, const CgGuard<Scalar>& guard) {
+    inverse_diagonal_ = inverse_diagonal;
+    guard_ = guard;
+  }
+
+  void multiply(const Scalar* x, Scalar* y) const { work_.multiply(space_, 1, x, 0, y); }
+
   std::int64_t moved_bytes() const {
-    const int values =
-        8 + (one_launch_ || fusing_items() > 0 ? 0 : 2) + (work_.preconditioner == Preconditioner::jacobi ? 2 : 0);
+    const int values = 8 + (one_launch_ || fusing_items() > 0 ? 0 : 2) + (inverse_diagonal_ != nullptr ? 2 : 0);
     return work_.plan.moved_bytes() + values * work_.a.rows * sizeof(Scalar);
   }
 
   CgResult start(const Scalar* b, Scalar* x, double tolerance) {
     x_ = x;
     work_.multiply(space_, -1, x, 0, work_.ap.data());
-    first_residual(space_, summer_, vectors(), b, tolerance);
+    first_residual(space_, summer_, vectors(), b, tolerance, guard_);
     const State state = read_element(space_, state_, 0);
     if (state.bb == 0) axpby(space_, work_.a.rows, Scalar(1), b, Scalar(0), x);
     return report(state);
@@ -85,7 +93,7 @@ class FusedIteration {
     const Product<Scalar> product{1, v.p, 0, v.ap};
     const auto& plan = work_.plan.plan_;
     if (fusing_items() == 0) {
-      work_.multiply(space_, 1, v.p, 0, v.ap);
+      multiply(v.p, v.ap);
       dot_then(space_, summer_, v.length, v.p, v.ap, launch.finish);
     } else if (const auto* sliced = std::get_if<Sliced<Matrix>>(&plan)) {
       sliced->run(space_, product, launch);
@@ -95,8 +103,7 @@ class FusedIteration {
   }
 
   CgVectors<Space, Scalar> vectors() const {
-    return {work_.a.rows, x_, work_.r.data(), work_.p.data(), work_.ap.data(), work_.inverse_diagonal.data(),
-            state_.data()};
+    return {work_.a.rows, x_, work_.r.data(), work_.p.data(), work_.ap.data(), inverse_diagonal_, state_.data()};
   }
 
   static CgResult report(const State& state) {
@@ -105,6 +112,8 @@ class FusedIteration {
 
   Space space_;
   const CgWorkspace<Matrix>& work_;
+  const Scalar* inverse_diagonal_;
+  CgGuard<Scalar> guard_;
   Summer<Space, Scalar> summer_;
   Array<Space, State> state_;
   Array<Space, Scalar> group_sums_;

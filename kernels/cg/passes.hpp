@@ -28,7 +28,7 @@ struct CgVectors {
 /// r = b − Ax and p = z, given −Ax in `ap`.
 template <class Space, class Scalar>
 static void first_residual(const Space& space, const Summer<Space, Scalar>& summer, const CgVectors<Space, Scalar>& v,
-                           const Scalar* b, double tolerance) {
+                           const Scalar* b, double tolerance, const CgGuard<Scalar>& guard) {
   using At = Elements<Space, Scalar>;
   using Values = typename At::Values;
   sum_elements<3>(
@@ -43,7 +43,7 @@ static void first_residual(const Space& space, const Summer<Space, Scalar>& summ
         sums[1] += r * r;
         sums[2] += r * z;
       },
-      KOKKOS_LAMBDA(const Scalar* sums) { v.state->begin(tolerance, sums[0], sums[1], sums[2]); });
+      KOKKOS_LAMBDA(const Scalar* sums) { v.state->begin(tolerance, sums[0], sums[1], sums[2], guard); });
 }
 
 /// Ends the sum p·Ap: α = r·z / p·Ap.

@@ -7,9 +7,21 @@ namespace sparsemark {
 
 enum class Preconditioner { none, jacobi };
 
+/// When a solve has converged. r is b − Ax, and D is the diagonal of A.
+enum class Criterion {
+  /// The textbook's test; the same with the rows equilibrated, ‖D⁻¹r‖ ≤ tolerance·‖D⁻¹b‖; and, as far as rounding
+  /// allows,
+  /// ‖D⁻¹r‖ ≤ tolerance·‖x‖ / 100. The relative error is then at most tolerance / 100 times the condition number of
+  /// D⁻¹A.
+  safe,
+  /// ‖r‖ ≤ tolerance·‖b‖ alone, which a few heavy rows can meet with all the others unsolved.
+  textbook,
+};
+
 struct CgOptions {
-  double tolerance = 1e-6;  ///< on ‖b − Ax‖₂ / ‖b‖₂
+  double tolerance = 1e-6;
   std::int64_t max_iterations = 100000;
+  Criterion criterion = Criterion::safe;
 };
 
 enum class CgStatus {
@@ -18,12 +30,15 @@ enum class CgStatus {
   not_positive_definite,  ///< a search direction had p·Ap ≤ 0
   breakdown,              ///< a sum was infinite or NaN
   stagnated,              ///< rounding keeps the true residual above the tolerance
+  singular,               ///< a search direction was a null vector of A, to working precision
+  diverged,               ///< the residual grew a millionfold
 };
 
 struct CgResult {
   CgStatus status = CgStatus::iteration_limit;
   std::int64_t iterations = 0;
   double relative_residual = 0;  ///< ‖b − Ax‖₂ / ‖b‖₂, recomputed from x; 0 if b is zero
+  bool equilibrated = false;     ///< no preconditioner was named, but the safe criterion needed Jacobi's
 };
 
 inline const char* to_string(CgStatus status) {
@@ -36,6 +51,11 @@ inline const char* to_string(CgStatus status) {
       return "stopped: the matrix is not positive definite (a search direction has p·Ap <= 0)";
     case CgStatus::breakdown:
       return "broke down: a sum is infinite or NaN";
+    case CgStatus::singular:
+      return "stopped: the matrix is singular, and b is inconsistent: at least a little of it lies outside the range";
+    case CgStatus::diverged:
+      return "stopped: it is diverging; the residual grows, as it does when the matrix is singular and b is "
+             "inconsistent";
     case CgStatus::stagnated:
       break;
   }
@@ -44,7 +64,8 @@ inline const char* to_string(CgStatus status) {
 
 namespace detail {
 
-/// Runs an iteration to the end. It offers two calls, which report `iteration_limit` while there is more to do:
+/// Runs an iteration to the textbook criterion, as the benchmarks do on every side; they check the answer on the host.
+/// It offers two calls, which report `iteration_limit` while there is more to do:
 /// - `start(b, x, tolerance)` begins at the given x and reports its true residual. If b is zero it zeroes x.
 /// - `iterate(count)` takes at most that many steps, and reports the steps since `start` and the recurrence's residual.
 ///

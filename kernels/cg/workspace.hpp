@@ -8,9 +8,10 @@
 
 namespace sparsemark::detail {
 
-/// Throws std::invalid_argument, naming the first such row, if a diagonal entry is missing or not positive.
+/// Leaves 0 where a diagonal entry is missing or not positive. Returns the first such row, or one past the last.
 template <class Space, class Matrix>
-static void invert_diagonal(const Space& space, const Matrix& matrix, typename Matrix::Scalar* inverse) {
+static std::int64_t invert_positive_diagonal(const Space& space, const Matrix& matrix,
+                                             typename Matrix::Scalar* inverse) {
   using Scalar = typename Matrix::Scalar;
   const CsrArrays<Matrix> a(matrix);
   std::int64_t bad_row = 0;
@@ -25,7 +26,13 @@ static void invert_diagonal(const Space& space, const Matrix& matrix, typename M
         if (!(diagonal > 0) && row < first_bad) first_bad = row;
       },
       Kokkos::Min<std::int64_t>(bad_row));
-  if (bad_row < matrix.rows) {
+  return bad_row;
+}
+
+/// Throws std::invalid_argument, naming the first such row, if there is one.
+template <class Space, class Matrix>
+void invert_diagonal(const Space& space, const Matrix& matrix, typename Matrix::Scalar* inverse) {
+  if (const std::int64_t bad_row = invert_positive_diagonal(space, matrix, inverse); bad_row < matrix.rows) {
     throw std::invalid_argument("row " + std::to_string(bad_row + 1) +
                                 " (counting from 1) has no positive diagonal entry, which Jacobi needs");
   }

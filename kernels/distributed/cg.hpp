@@ -6,6 +6,7 @@
 #include "kernels/distributed/communicator.hpp"
 #include "kernels/portability/spaces.hpp"
 #include "kernels/vector/axpy.hpp"
+#include "kernels/vector/norm.hpp"
 
 namespace sparsemark::detail {
 
@@ -14,13 +15,12 @@ namespace sparsemark::detail {
 ///
 /// The usual form has the tuned CG's three passes and eight values a row, and sums across the ranks twice. The form of
 /// Chronopoulos and Gear multiplies z instead of p, and gets Ap and p·Ap by recurrence. It has two passes and nine
-/// values a row, and sums once.
+/// values a row, and sums once. It takes no preconditioner, so its z is r.
 template <class Space, class Product>
 class DistributedIteration {
  public:
-  /// `inverse_diagonal` is null without a preconditioner.
   DistributedIteration(const Space& space, Communicator& ranks, Product& product, std::int64_t rows,
-                       const double* inverse_diagonal, bool single_reduction)
+                       bool single_reduction)
       : space_(space),
         ranks_(ranks),
         product_(product),
@@ -30,21 +30,26 @@ class DistributedIteration {
     const auto vector = [&](const char* label) {
       return storage_.emplace_back(zero_vector<Space, double>(space, label, rows)).data();
     };
-    double* const r = vector("r");
-    v_ = {{rows, nullptr, r, vector("p"), vector("ap"), inverse_diagonal, nullptr},
-          single_ && inverse_diagonal != nullptr ? vector("z") : r,
-          single_ ? vector("az") : nullptr};
+    v_ = {{rows, nullptr, vector("r"), vector("p"), vector("ap"), nullptr, nullptr}, single_ ? vector("az") : nullptr};
   }
+
+  /// From the next start on, for the usual form. `inverse_diagonal` is null for no preconditioner.
+  void set_up(const double* inverse_diagonal, const CgGuard<double>& guard) {
+    v_.inverse_diagonal = inverse_diagonal;
+    guard_ = guard;
+  }
+
+  void multiply(const double* x, double* y) { product_.multiply(x, y); }
 
   CgResult start(const double* b, double* x, double tolerance) {
     v_.x = x;
     product_.multiply(x, v_.ap);
     sum<3>("sparsemark::cg::start", StartOnRank<Space>{v_, b});
-    const double zaz = single_ ? product_.multiply_dot(v_.z, v_.az) : 0;
+    const double zaz = single_ ? product_.multiply_dot(v_.r, v_.az) : 0;
     space_.fence();
     double all[] = {sums_(0), sums_(1), sums_(2), zaz};
     ranks_.sum(all, 4);
-    state_.begin(tolerance, all[2], all[0], all[1]);
+    state_.begin(tolerance, all[2], all[0], all[1], guard_);
     next_pap_ = all[3];
     if (state_.bb == 0) axpby(space_, v_.length, 1.0, b, 0.0, x);
     return report();
@@ -79,12 +84,12 @@ class DistributedIteration {
   void single_step() {
     state_.take_pap(next_pap_);
     if (!state_.stepping) return;
-    sum<2>("sparsemark::cg::step", WholeStepOnRank<Space>{v_, state_.alpha, state_.beta});
-    const double zaz = product_.multiply_dot(v_.z, v_.az);
-    double all[] = {sums_(0), sums_(1), zaz};
-    ranks_.sum(all, 3);
-    state_.take_residual(all[0], all[1]);
-    next_pap_ = all[2] - state_.beta * state_.rz / state_.alpha;
+    sum<1>("sparsemark::cg::step", WholeStepOnRank<Space>{v_, state_.alpha, state_.beta});
+    const double zaz = product_.multiply_dot(v_.r, v_.az);
+    double all[] = {sums_(0), zaz};
+    ranks_.sum(all, 2);
+    state_.take_residual(all[0], all[0]);
+    next_pap_ = all[1] - state_.beta * state_.rz / state_.alpha;
   }
 
   /// Queues a pass that leaves this rank's sums in `sums_`.
@@ -105,6 +110,7 @@ class DistributedIteration {
   Kokkos::View<double*, PinnedSpace<Space>> sums_;
   std::vector<Array<Space, double>> storage_;
   RankVectors<Space> v_{};
+  CgGuard<double> guard_;
   CgState<double> state_{};
   double next_pap_ = 0;
 };

@@ -8,18 +8,7 @@ namespace sparsemark::detail {
 
 template <class Space>
 struct RankVectors : CgVectors<Space, double> {
-  // For the single reduction alone. Without a preconditioner z is r itself.
-  double* z;
-  double* az;
-};
-
-template <int Count>
-struct StoreSums {
-  double* results;
-
-  KOKKOS_FUNCTION void operator()(const double* sums) const {
-    for (int s = 0; s < Count; ++s) results[s] = sums[s];
-  }
+  double* az;  ///< for the single reduction alone
 };
 
 /// r = b − Ax and p = z, given Ax in `ap`, adding to r·r, r·z and b·b.
@@ -37,7 +26,6 @@ struct StartOnRank {
     const Values z = v.precondition(at, r);
     at.store(v.r, r);
     at.store(v.p, z);
-    if (v.z != v.r) at.store(v.z, z);
     sums[0] += r * r;
     sums[1] += r * z;
     sums[2] += rhs * rhs;
@@ -80,7 +68,7 @@ struct DirectionOnRank {
   }
 };
 
-/// p = z + β p, Ap = Az + β Ap, x += α p and r -= α Ap, adding to r·r and r·z. Nine values a row.
+/// p = r + β p, Ap = Ar + β Ap, x += α p and r -= α Ap, adding to r·r. Nine values a row.
 template <class Space>
 struct WholeStepOnRank {
   using At = Elements<Space, double>;
@@ -92,18 +80,15 @@ struct WholeStepOnRank {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, Values* sums) const {
     const Values old_r = at(v.r);
-    const Values p = v.precondition(at, old_r) + at(v.p) * beta;
+    const Values p = old_r + at(v.p) * beta;
     const Values ap = at(v.az) + at(v.ap) * beta;
     const Values x = at(v.x) + p * alpha;
     const Values r = old_r + ap * -alpha;
-    const Values z = v.precondition(at, r);
     at.store(v.p, p);
     at.store(v.ap, ap);
     at.store(v.x, x);
     at.store(v.r, r);
-    if (v.z != v.r) at.store(v.z, z);
     sums[0] += r * r;
-    sums[1] += r * z;
   }
 };
 

@@ -1,5 +1,5 @@
 #include "harness/device/space.hpp"
-#include "kernels/cg/fused_iteration.hpp"
+#include "kernels/cg/cg.hpp"
 #include "kernels/cg/textbook.hpp"
 #include "suites/variants.hpp"
 
@@ -31,18 +31,38 @@ std::unique_ptr<BasicCgSolver<T>> make(const device::BasicMatrix<T>& a, Precondi
   return std::make_unique<OwnCg<Iteration, CsrMatrix<Space, T>>>(a, preconditioner);
 }
 
+template <class Csr>
+class LibrarySolver : public SystemSolver {
+ public:
+  LibrarySolver(const device::Matrix& a, Preconditioner preconditioner)
+      : rows_(a.rows), cg_(Space(), device::views_of<Csr>(a), preconditioner) {}
+
+  CgResult solve(const double* b, double* x, const CgOptions& options) override {
+    return cg_.solve(Space(), typename Csr::Input(b, rows_), typename Csr::Output(x, rows_), options);
+  }
+  std::string plan() const override { return cg_.description(); }
+
+ private:
+  std::int64_t rows_;
+  Cg<Csr> cg_;
+};
+
 }  // namespace
 
-template <class T>
-std::unique_ptr<BasicCgSolver<T>> make_tuned_cg(const device::BasicMatrix<T>& a, Preconditioner preconditioner) {
-  return make<FusedIteration, T>(a, preconditioner);
+std::unique_ptr<CgSolver> make_tuned_cg(const device::Matrix& a, Preconditioner preconditioner) {
+  return make<FusedIteration, double>(a, preconditioner);
+}
+
+std::unique_ptr<SystemSolver> make_system_solver(const device::Matrix& a, Preconditioner preconditioner) {
+  if (a.wide) return std::make_unique<LibrarySolver<device::WideCsr>>(a, preconditioner);
+  return std::make_unique<LibrarySolver<device::Csr>>(a, preconditioner);
 }
 
 template <class T>
 std::vector<BasicCgVariant<T>> own_cg_variants() {
   return {
       {"textbook", "separate calls on the tuned product; the host waits for each dot", make<SeparateIteration, T>},
-      {"tuned", "three fused passes; the scalars stay on the device", make_tuned_cg<T>},
+      {"tuned", "three fused passes; the scalars stay on the device", make<FusedIteration, T>},
   };
 }
 
@@ -59,7 +79,6 @@ void multiply_elements(std::int64_t length, const T* x, const T* y, T* z) {
   multiply(Space(), length, x, y, z);
 }
 
-template std::unique_ptr<CgSolver> make_tuned_cg(const device::Matrix&, Preconditioner);
 template std::vector<BasicCgVariant<double>> own_cg_variants<double>();
 template std::vector<BasicCgVariant<float>> own_cg_variants<float>();
 template device::BasicVector<double> inverse_diagonal(const device::BasicMatrix<double>&, Preconditioner);

@@ -2,6 +2,7 @@
 
 #include "harness/device/space.hpp"
 #include "harness/profile.hpp"
+#include "kernels/cg/refinement.hpp"
 #include "kernels/distributed/cg.hpp"
 #include "kernels/distributed/product.hpp"
 #include "kernels/launch/fused_sum.hpp"
@@ -99,13 +100,13 @@ struct OwnProduct : DistributedProduct {
   SplitProduct<Space, Block> split;
 };
 
+using Iteration = DistributedIteration<Space, SplitProduct<Space, Block>>;
+
 class OwnCg : public CgSolver {
  public:
-  OwnCg(const MatrixPart& part, Communicator& ranks, Preconditioner preconditioner, bool single_reduction)
+  OwnCg(const MatrixPart& part, Communicator& ranks, bool single_reduction)
       : product_(part, ranks, split_into_blocks(part), true),
-        inverse_diagonal_(inverse_diagonal(product_.interior.matrix(), preconditioner)),
-        iteration_(Space(), product_.ranks, product_.split, part.own.rows, inverse_diagonal_.data(), single_reduction) {
-  }
+        iteration_(Space(), product_.ranks, product_.split, part.own.rows, single_reduction) {}
 
   CgResult start(const double* b, double* x, double tolerance) override { return iteration_.start(b, x, tolerance); }
   CgResult iterate(std::int64_t count) override { return iteration_.iterate(count); }
@@ -115,8 +116,32 @@ class OwnCg : public CgSolver {
 
  private:
   OwnProduct product_;
-  device::Vector inverse_diagonal_;
-  DistributedIteration<Space, SplitProduct<Space, Block>> iteration_;
+  Iteration iteration_;
+};
+
+class SolverOnRanks : public SystemSolver {
+ public:
+  SolverOnRanks(const MatrixPart& part, Communicator& ranks, Preconditioner preconditioner)
+      : ranks_(ranks),
+        product_(part, ranks, split_into_blocks(part), true),
+        iteration_(Space(), ranks, product_.split, part.own.rows, false),
+        refinement_(refinement_of(product_.interior.matrix(), preconditioner)) {}
+
+  CgResult solve(const double* b, double* x, const CgOptions& options) override {
+    return refinement_.solve(Space(), ranks_, iteration_, b, x, options);
+  }
+  std::string plan() const override { return product_.plan(); }
+
+ private:
+  static Refinement<Space, double> refinement_of(const device::Matrix& a, Preconditioner preconditioner) {
+    if (a.wide) return {Space(), device::views_of<device::WideCsr>(a), preconditioner};
+    return {Space(), device::views_of(a), preconditioner};
+  }
+
+  Communicator& ranks_;
+  OwnProduct product_;
+  Iteration iteration_;
+  Refinement<Space, double> refinement_;
 };
 
 }  // namespace
@@ -125,9 +150,13 @@ std::unique_ptr<DistributedProduct> make_distributed_product(const MatrixPart& p
   return std::make_unique<OwnProduct>(part, ranks, split_into_blocks(part), false);
 }
 
-std::unique_ptr<CgSolver> make_distributed_cg(const MatrixPart& part, Communicator& ranks,
-                                              Preconditioner preconditioner, bool single_reduction) {
-  return std::make_unique<OwnCg>(part, ranks, preconditioner, single_reduction);
+std::unique_ptr<CgSolver> make_distributed_cg(const MatrixPart& part, Communicator& ranks, bool single_reduction) {
+  return std::make_unique<OwnCg>(part, ranks, single_reduction);
+}
+
+std::unique_ptr<SystemSolver> make_system_solver(const MatrixPart& part, Communicator& ranks,
+                                                 Preconditioner preconditioner) {
+  return std::make_unique<SolverOnRanks>(part, ranks, preconditioner);
 }
 
 }  // namespace sparsemark::detail

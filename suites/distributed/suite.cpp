@@ -66,9 +66,8 @@ Group group_on(int count, const std::string& spec, const Settings& settings, con
 
 DistributedVariants own_and_peers() {
   const auto cg = [](bool single_reduction) {
-    return [=](const MatrixPart& part, Communicator& ranks) {
-      return make_distributed_cg(part, ranks, Preconditioner::none, single_reduction);
-    };
+    return
+        [=](const MatrixPart& part, Communicator& ranks) { return make_distributed_cg(part, ranks, single_reduction); };
   };
   DistributedVariants all = petsc_variants();
   all.spmv.insert(all.spmv.begin(), {"tuned", "the tuned plan on a rank's own columns, while the halo travels",

@@ -9,8 +9,8 @@
 namespace sparsemark::detail {
 namespace {
 
-/// The tolerance and the iteration limit of `sparsemark solve`.
-constexpr CgOptions options;
+/// The tolerance and the iteration limit of `sparsemark solve`, with the criterion that every peer can apply.
+constexpr CgOptions options{CgOptions().tolerance, CgOptions().max_iterations, Criterion::textbook};
 
 template <class T>
 KnownSystem system_of_ones(const HostMatrix& a) {

@@ -22,7 +22,7 @@ class Launcher:
     def __init__(self, folder):
         self.folder = folder
 
-    def __call__(self, ranks, *arguments, status=0, program="sparsemark", env=None):
+    def __call__(self, ranks, *arguments, status=0, program="sparsemark", env=None, through=()):
         plain = {name: value for name, value in os.environ.items() if not name.startswith(("OMP_", "GOMP_"))}
         # Open MPI leaks at exit.
         plain |= {"SPARSEMARK_OFFLINE": "1", "ASAN_OPTIONS": "detect_leaks=0"}
@@ -37,6 +37,7 @@ class Launcher:
             200,
             "-n",
             ranks,
+            *through,
             program,
             *arguments,
         ]
@@ -159,6 +160,21 @@ def test_a_solve_is_numpys(mpirun, sparsemark, tmp_path, ranks, options):
     assert found["relative_residual"] == pytest.approx(np.linalg.norm(b - a @ x) / np.linalg.norm(b), abs=1e-14)
     assert found["iterations"] == pytest.approx(sparsemark.json(*arguments)["iterations"], abs=2)
     assert found.get("ranks", 1) == ranks
+
+
+def test_the_safe_criterion_holds_across_ranks(mpirun, sparsemark, tmp_path):
+    sparsemark.matrix("a.mtx", "3 3", "1 1 1e30", "1 2 -1", "2 1 -1", "2 2 2", "2 3 -1", "3 2 -1", "3 3 2")
+    (tmp_path / "b.txt").write_text("1e30\n0\n4\n")
+    mpirun(3, "solve", "a.mtx", "--rhs", "b.txt", "--solution", "x.mtx")
+    assert scipy.io.mmread(tmp_path / "x.mtx").ravel() == pytest.approx([1, 2, 3])
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_launcher_that_states_only_the_rank_is_recognised(mpirun, ranks):
+    as_pals = ("sh", "-c", 'PALS_RANKID=$OMPI_COMM_WORLD_RANK exec env -u OMPI_COMM_WORLD_SIZE "$@"', "sh")
+    assert json.loads(mpirun(ranks, "solve", "banded:n=99", "--json", through=as_pals).stdout).get("ranks", 1) == ranks
+    result = mpirun.result(ranks, "spmv" if ranks == 1 else "distributed", "--matrix", "banded:n=99", through=as_pals)
+    assert result["context"].get("ranks", 1) == ranks
 
 
 def test_a_solve_with_an_empty_rank_and_one_that_does_not_converge(mpirun, tmp_path):

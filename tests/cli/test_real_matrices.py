@@ -23,10 +23,16 @@ def test_cg_takes_as_many_iterations_as_scipy(sparsemark, real_matrices, precond
         if expected["spd"] != "yes":
             continue
         fewest, most = map(int, expected[column].split("-"))
-        found = sparsemark.json("solve", path, "--preconditioner", preconditioner)
+        found = sparsemark.json("solve", path, "--preconditioner", preconditioner, "--criterion", "textbook")
         assert found["converged"]
         assert found["relative_residual"] <= 1e-6
         assert 0.85 * fewest <= found["iterations"] <= 1.15 * most, path
+
+
+def test_the_safe_criterion_finds_the_entries_that_the_textbooks_leaves_wrong(sparsemark, data):
+    path = data / "suitesparse/bcsstk14.mtx.gz"
+    assert sparsemark.json("solve", path, "--criterion", "textbook")["error"] > 0.9
+    assert sparsemark.json("solve", path)["error"] < 1e-4
 
 
 def test_every_variant_verifies(sparsemark, real_matrices):
@@ -40,5 +46,5 @@ def test_every_variant_verifies(sparsemark, real_matrices):
 
 
 def test_a_complex_matrix_is_a_skipped_row(sparsemark, data):
-    (case,) = sparsemark.cases("spmv", "--variant", "tuned", "--matrix", data / "suitesparse/mhd1280b.mtx.gz")
+    (case,) = sparsemark.cases("spmv", "--variant", "tuned", "--matrix", data / "suitesparse/mhd1280b.mtx.gz", status=2)
     assert "complex" in case["skip_message"]

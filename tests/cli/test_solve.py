@@ -33,9 +33,9 @@ def test_an_indefinite_matrix_is_called_so(sparsemark):
     assert "not positive definite" in sparsemark("solve", path, status=1).stderr
 
 
-def test_a_residual_that_underflows_is_not_convergence(sparsemark):
-    found = sparsemark.json("solve", sparsemark.matrix("a.mtx", "1 1", "1 1 1e-200"), status=1)
-    assert (found["converged"], found["relative_residual"]) == (False, 1)
+def test_a_system_whose_squares_underflow_is_solved(sparsemark):
+    found = sparsemark.json("solve", sparsemark.matrix("a.mtx", "1 1", "1 1 1e-200"))
+    assert (found["iterations"], found["error"]) == (1, pytest.approx(0, abs=1e-15))
 
 
 @pytest.mark.parametrize(

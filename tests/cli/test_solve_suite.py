@@ -90,17 +90,19 @@ def test_a_solver_that_misses_the_tolerance_has_no_time(sparsemark, variant, sta
     ],
 )
 def test_a_system_that_cg_cannot_solve_is_skipped(sparsemark, entries, cause):
-    cases = sparsemark.cases("solve", "--matrix", sparsemark.matrix("a.mtx", "2 2", *entries))
+    cases = sparsemark.cases("solve", "--matrix", sparsemark.matrix("a.mtx", "2 2", *entries), status=2)
     assert {cause in case["skip_message"] for case in cases} == {True}
 
 
 def test_a_tolerance_that_rounding_bars_is_skipped(sparsemark):
-    cases = sparsemark.cases("solve", "--matrix", "stencil:points=5,n=12,shift=1e-12", "--variant", "tuned|textbook")
+    cases = sparsemark.cases(
+        "solve", "--matrix", "stencil:points=5,n=12,shift=1e-12", "--variant", "tuned|textbook", status=2
+    )
     assert {"rounding" in case["skip_message"] for case in cases} == {True}
 
 
 def test_a_stiffness_matrix_takes_as_many_iterations_as_the_command(sparsemark, data):
     path = data / "suitesparse/bcsstk14.mtx.gz"
-    command = sparsemark.json("solve", path, "--preconditioner", "jacobi")
+    command = sparsemark.json("solve", path, "--preconditioner", "jacobi", "--criterion", "textbook")
     _, jacobi = sparsemark.cases("solve", "--matrix", path, "--variant", "tuned")
     assert jacobi["counters"]["iterations"] == command["iterations"]

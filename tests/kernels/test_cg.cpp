@@ -1,8 +1,10 @@
 #include <cmath>
 #include <numeric>
+#include <thread>
 
 #include "kernels/cg/cg.hpp"
 #include "kernels/cg/textbook.hpp"
+#include "kernels/portability/instances.hpp"
 #include "tests/kernels/on_device.hpp"
 
 namespace sparsemark::test {
@@ -48,6 +50,22 @@ class CgTest : public testing::Test {
     }
   }
 
+  /// The library's solver alone, from x = 0, on the matrix with `change(row, column, value)` for each entry.
+  template <class Change>
+  static std::pair<CgResult, Numbers> solve_changed(const Rows& a, const Change& change, const Numbers& b,
+                                                    Preconditioner preconditioner, const CgOptions& options) {
+    Numbers values;
+    for (int i = 0; i < a.cols; ++i) {
+      for (const Entry& entry : a.rows[i]) values.push_back(change(i, entry.column, entry.value));
+    }
+    OnDevice<Matrix> device(a);
+    device.matrix.values = device.values = to_device<Scalar>(values);
+    const auto x = to_device<Scalar>(Numbers(a.cols));
+    const CgResult result =
+        Cg<Matrix>(Space(), device.matrix, preconditioner).solve(Space(), to_device<Scalar>(b), x, options);
+    return {result, to_host(x)};
+  }
+
   /// From x = 0, expecting this end and an x without NaN.
   static void expect_end(const Rows& a, const Numbers& b, Preconditioner preconditioner, const CgOptions& options,
                          CgStatus status, std::int64_t iterations) {
@@ -82,8 +100,9 @@ TYPED_TEST(CgTest, TakesOneStepForEachDistinctEigenvalue) {
   for (int distinct = 1; distinct <= 4; ++distinct) {
     for (int i = 0; i < 100; ++i) values[i] = 1 << i % distinct;
     const Numbers b(100, 1);
-    this->expect_end(diagonal(values), b, Preconditioner::none, {this->tolerance}, CgStatus::converged, distinct);
-    this->expect_end(diagonal(values), b, Preconditioner::jacobi, {this->tolerance}, CgStatus::converged, 1);
+    const CgOptions options{this->tolerance, 100, Criterion::textbook};
+    this->expect_end(diagonal(values), b, Preconditioner::none, options, CgStatus::converged, distinct);
+    this->expect_end(diagonal(values), b, Preconditioner::jacobi, options, CgStatus::converged, 1);
   }
 }
 
@@ -152,6 +171,78 @@ TYPED_TEST(CgTest, DoesNotClaimAToleranceThatRoundingForbids) {
                 EXPECT_EQ(result.status, CgStatus::stagnated) << to_string(result.status);
                 EXPECT_LT(result.relative_residual, this->tolerance);
               });
+}
+
+TYPED_TEST(CgTest, ScalingTheSystemScalesTheSolutionAndNothingElse) {
+  const Rows a = laplacian(6, 1);
+  const Numbers solution = whole_numbers(a.cols, 1);
+  const double far = sizeof(typename TypeParam::Scalar) == 4 ? 1e24 : 1e200;
+  for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
+    for (const auto& [of_a, of_b] :
+         {std::pair{1.0, far}, {1, 1 / far}, {far, 1}, {1 / far, 1}, {far, far}, {1 / far, 1 / far}}) {
+      const auto scaled = [factor = of_a](int, int, double value) { return factor * value; };
+      const auto [result, x] =
+          this->solve_changed(a, scaled, oracle(a, of_b, solution, 0, solution), preconditioner, {this->tolerance});
+      EXPECT_EQ(result.status, CgStatus::converged) << of_a << " " << of_b << " " << to_string(result.status);
+      for (int i = 0; i < a.cols; ++i) ASSERT_NEAR(x[i] * (of_a / of_b), solution[i], 10 * this->tolerance);
+    }
+  }
+}
+
+TYPED_TEST(CgTest, HeavyRowsDoNotHideTheOthers) {
+  const Rows a = laplacian(12);
+  const double penalty = sizeof(typename TypeParam::Scalar) == 4 ? 1e15 : 1e30;
+  const Numbers solution = whole_numbers(a.cols, 1);
+  Numbers b = oracle(a, 1, solution, 0, solution);
+  for (int i = 0; i < 12; ++i) b[i] = penalty * solution[i];
+  const auto penalised = [=](int i, int j, double value) { return i == j && i < 12 ? penalty : value; };
+  for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
+    const auto [result, x] = this->solve_changed(a, penalised, b, preconditioner, {this->tolerance});
+    EXPECT_EQ(result.status, CgStatus::converged) << to_string(result.status);
+    EXPECT_EQ(result.equilibrated, preconditioner == Preconditioner::none);
+    for (int i = 0; i < a.cols; ++i) ASSERT_NEAR(x[i], solution[i], 10 * this->tolerance);
+  }
+  EXPECT_EQ(
+      this->solve_changed(a, penalised, b, Preconditioner::none, {1e-4, 100, Criterion::textbook}).first.iterations, 1);
+}
+
+TYPED_TEST(CgTest, AnInconsistentSystemIsCalledSingularAndLeavesTheGuess) {
+  const Rows a = laplacian(10);
+  const auto neumann = [&](int i, int j, double value) { return i == j ? a.rows[i].size() - 1.0 : value; };
+  Numbers b = whole_numbers(a.cols, 1);
+  b[0] += 20 - std::accumulate(b.begin(), b.end(), 0.0);
+  for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
+    const auto [result, x] = this->solve_changed(a, neumann, b, preconditioner, {this->tolerance});
+    EXPECT_TRUE(result.status == CgStatus::singular || result.status == CgStatus::diverged) << to_string(result.status);
+    EXPECT_LT(result.iterations, 200);
+    EXPECT_EQ(x, Numbers(a.cols));
+  }
+}
+
+TEST(Cg, SixteenSmallSolvesAtOnceAllFinishWithTheSameBits) {
+  if (!detail::on_gpu<Space>) GTEST_SKIP() << "a host space runs one kernel at a time";
+  using Matrix = CsrMatrix<Space, double>;
+  constexpr int count = 16;
+  // As large as a solve in one launch can be, so that each asks for a quarter of the device.
+  const Rows a = laplacian(static_cast<int>(std::sqrt(Space().concurrency() / 2)));
+  const OnDevice<Matrix> device(a);
+  ASSERT_TRUE(detail::is_launch_bound<Space>(a.cols, device.matrix.entries(), Space().concurrency()));
+  const auto b = to_device<double>(whole_numbers(a.cols, 1));
+  const auto alone = to_device<double>(Numbers(a.cols));
+  ASSERT_EQ(Cg<Matrix>(Space(), device.matrix).solve(Space(), b, alone).status, CgStatus::converged);
+
+  const detail::Instances<Space> streams(Space(), count);
+  std::vector<std::unique_ptr<Cg<Matrix>>> solvers(count);
+  std::vector<Owned<double>> solutions(count);
+  for (int i = 0; i < count; ++i) {
+    solvers[i] = std::make_unique<Cg<Matrix>>(streams[i], device.matrix);
+    solutions[i] = to_device<double>(Numbers(a.cols));
+  }
+  Kokkos::fence();
+  std::vector<std::thread> threads(count);
+  for (int i = 0; i < count; ++i) threads[i] = std::thread([&, i] { solvers[i]->solve(streams[i], b, solutions[i]); });
+  for (std::thread& thread : threads) thread.join();
+  for (const Owned<double>& x : solutions) EXPECT_TRUE(to_host(x) == to_host(alone));
 }
 
 TYPED_TEST(CgTest, RefusesWhatItCannotSolve) {
