@@ -21,12 +21,14 @@ defaults:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: debian:12 # The count gate's baseline is for its compiler.
+    container: debian:12
     timeout-minutes: 60
     steps:
       - name: Install what the checkout needs
         run: apt-get update -qq && apt-get install -y -qq --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The count gate builds the base commit too.
       - uses: ./.github/actions/prepare
       - run: ci/test.sh
       - run: ci/count-gate.sh

@@ -71,12 +71,8 @@ void count_vectors() {
 }  // namespace
 }  // namespace sparsemark::detail
 
-int main(int argc, char** /*argv*/) {
+int main() {
   using namespace sparsemark::detail;
-  if (argc > 1) {
-    fmt::print("g++ {}, Kokkos {}\n", __VERSION__, device::kokkos_version());
-    return 0;
-  }
   // Arrays then start at the same place in a page, whatever was allocated before them.
   mallopt(M_MMAP_THRESHOLD, 4096);
   const device::Session session;
