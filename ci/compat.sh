@@ -1,67 +1,90 @@
 #!/usr/bin/env bash
-# Builds and tests against a current Kokkos and compiler, in a Debian sid root kept in the cache. It takes root or sudo.
-# usage: compat.sh [5.2|4.5|clang]...      all three by default
+# The slow checks of portability, which .ci/run leaves out. docs/building.md says what each leg shows.
+# Most take Debian, and root or sudo.
+# usage: compat.sh [debian12|debian13|sid|gcc13|clang|5.2|4.5|arm|gpus|nodes]...      all by default
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
+source "$root/ci/roots.sh"
 
-common=(g++ cmake ninja-build pkg-config ccache libbenchmark-dev libcli11-dev libfmt-dev nlohmann-json3-dev libhwloc-dev
-  libarchive-dev libgtest-dev libtomlplusplus-dev python3)
+libraries=(libbenchmark-dev libcli11-dev libfmt-dev nlohmann-json3-dev libhwloc-dev libgtest-dev)
+# Nothing is timed here, and -O1 takes half as long to compile.
+quick=(-G Ninja --log-level=WARNING "-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG")
 
-# Runs a command in the root, where the checkout is /src and cannot be written. The mounts end with the command.
-inside() {
-  # shellcheck disable=SC2016
-  as_root unshare --mount sh -ec 'mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"; mount --rbind /sys "$0/sys"
-    mkdir -p "$0/src"; mount --bind -o ro "$1" "$0/src"; shift
-    exec chroot "$0" env -i HOME=/root PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"' "$sid" "$root" "$@"
+readme_commands() {
+  bare_root "$1"
+  inside ci/bench.sh
+  inside ci/test.sh
 }
 
-# Fails if the mirror that this machine's apt uses cannot serve the packages.
-provide() {
-  if [[ ! -f $sid/complete ]]; then
-    local mirror
-    # shellcheck disable=SC2016
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
-    [[ -n $mirror ]] || return 1
-    say "making a Debian sid root in $sid"
-    as_root rm -rf --one-file-system "$sid"
-    as_root unshare --mount debootstrap --variant=minbase sid "$sid" "$mirror" >/dev/null || return 1
-    as_root touch "$sid/complete"
-  fi
-  inside dpkg --status "$@" &>/dev/null && return
-  # A caching mirror may hold an index past its date. Its signature is still checked, and this root only compiles.
-  inside apt-get update -qq -o Acquire::Check-Valid-Until=false &&
-    inside apt-get install -y -qq --no-install-recommends "$@" >/dev/null
-}
-
-leg() {
-  local name=$1 kokkos=5.2 backend=openmp compiler=g++ packages=(libkokkos-dev kokkos)
-  case $name in
-    5.2) ;;
-    clang) compiler=clang++ packages+=(clang libomp-dev) ;;
-    4.5) kokkos=4.5 backend=serial packages=(libtrilinos-kokkos{,-kernels}-dev liblapack-dev libblas-dev) ;;
-    *) die "unknown leg '$name'; the legs are 5.2, 4.5 and clang" ;;
-  esac
-  sid=$cache/sid-kokkos-$kokkos # The two Kokkos packages conflict.
-  if ! provide "${common[@]}" "${packages[@]}"; then
-    say "SKIPPED the $name leg: this machine's Debian mirror did not serve sid with ${packages[*]}"
-    return
-  fi
-  # The CMake files of Debian's Kokkos 5.2 name two empty archives that its package leaves out.
-  # shellcheck disable=SC2016
-  [[ $kokkos == 4.5 ]] || inside sh -ec 'cd /usr/lib/$(g++ -dumpmachine); ar rc libkokkosalgorithms.a; ar rc libkokkossimd.a'
-
-  # Nothing is timed here, and -O1 takes half as long to compile.
-  local build=/build/$name
-  inside cmake -S /src -B "$build" -G Ninja --log-level=WARNING -DSPARSEMARK_BACKEND=$backend -DKokkos_ROOT=/usr \
-    -DCMAKE_CXX_COMPILER=$compiler -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_SCAN_FOR_MODULES=OFF \
-    -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" -DCMAKE_CXX_FLAGS="-Werror=deprecated -Werror=deprecated-declarations"
-  inside cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target sparsemark test_kernels -- -k 0
+# usage: kernel_tests SUITE LEG PRESET COMPILER PACKAGE...
+kernel_tests() {
+  local build=build/$2 preset=$3 compiler=$4
+  used_root "$1"
+  install_inside g++ cmake ninja-build pkg-config ccache python3 "${libraries[@]}" "${@:5}"
+  inside env SPARSEMARK_MAY_INSTALL=1 cmake -B "$build" "${quick[@]}" -DSPARSEMARK_BACKEND="$preset" \
+    -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_FLAGS="${strict:-}"
+  inside cmake --build "$build" --target test_kernels
   inside env OMP_PROC_BIND=false "$build/bin/test_kernels" --gtest_brief=1
-  inside "$build/bin/sparsemark" selftest
 }
 
-has apt-get || die "it needs Debian, for debootstrap and a mirror"
-install_packages debootstrap
-mkdir -p "$cache"
-(($#)) || set -- 5.2 4.5 clang
-for name; do leg "$name"; done
+# The same and `selftest`, on a Kokkos that is new enough to deprecate things.
+on_current_kokkos() {
+  strict="-Werror=deprecated -Werror=deprecated-declarations" kernel_tests sid "$@"
+  inside cmake --build "build/$1" --target sparsemark
+  inside "build/$1/bin/sparsemark" selftest
+}
+
+# The kernels' tests for aarch64 under qemu: without vector code, with NEON, and with SVE as wide as a Graviton 3's and
+# an A64FX's. The whole program is compiled and linked once.
+emulated_arm() {
+  used_root trixie
+  inside dpkg --add-architecture arm64
+  install_inside g++-aarch64-linux-gnu qemu-user cmake ninja-build pkg-config ccache python3 libcli11-dev \
+    nlohmann-json3-dev lib{benchmark,fmt,hwloc,gtest}-dev:arm64
+  local name arch bits
+  while read -r name arch bits; do
+    inside env PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig cmake -B "build/$name" "${quick[@]}" \
+      -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
+      -DCMAKE_DISABLE_FIND_PACKAGE_{MPI,MKL,LibArchive,CURL,tomlplusplus}=ON -DSPARSEMARK_CPU_ARCH="$arch" \
+      -DCMAKE_CXX_FLAGS="${bits:+-msve-vector-bits=$bits}" </dev/null
+    inside cmake --build "build/$name" --target test_kernels </dev/null
+    inside env OMP_PROC_BIND=false OMP_WAIT_POLICY=passive \
+      qemu-aarch64 -cpu "max,sve-default-vector-length=$((${bits:-128} / 8))" "build/$name/bin/test_kernels" \
+      --gtest_brief=1 </dev/null
+  done <<<"scalar armv8-a+nosimd
+    neon armv8-a
+    sve256 armv8.2-a+sve 256
+    sve512 armv8.2-a+sve 512"
+  inside cmake --build build/neon --target sparsemark
+}
+
+every_gpu() {
+  "$root/ci/setup.sh" cuda
+  "$venv/bin/python" "$root/ci/gpu_targets.py" "$root/build/cuda"
+  SPARSEMARK_GPU_ARCH=gfx90a "$root/ci/gpu-build.sh" hip
+}
+
+two_nodes() {
+  "$root/ci/setup.sh" openmp
+  install_packages iproute2
+  cmake --build "$root/build/openmp" --target sparsemark
+  as_root unshare --net --mount "$root/ci/two-nodes.sh" "$root/build/openmp/bin/sparsemark"
+}
+
+(($#)) || set -- debian12 debian13 sid gcc13 clang 5.2 4.5 arm gpus nodes
+for leg; do
+  case $leg in
+    debian12) readme_commands bookworm ;;
+    debian13) readme_commands trixie ;;
+    sid) readme_commands sid ;;
+    gcc13) kernel_tests trixie gcc13 openmp g++-13 g++-13 ;;
+    clang) kernel_tests sid clang openmp clang++ clang libomp-dev ;;
+    5.2) on_current_kokkos 5.2 openmp g++ ;;
+    4.5) on_current_kokkos 4.5 serial g++ ;;
+    arm) emulated_arm ;;
+    gpus) every_gpu ;;
+    nodes) two_nodes ;;
+    *) die "unknown leg '$leg'; see the top of $0" ;;
+  esac
+  say "the $leg leg passed"
+done
