@@ -95,7 +95,7 @@ class Saver {
   Clock::time_point due_;
 };
 
-/// Keeps the samples of two matrices from being pooled, as they would be if a file changed between two readings.
+/// Keeps one name from standing for two matrices, as it would if a file changed between two readings.
 class Fingerprints {
  public:
   explicit Fingerprints(const Journal& journal) {
@@ -105,7 +105,8 @@ class Fingerprints {
   void require_unchanged(const Json& records) {
     for (const Json& record : records) {
       if (!record.contains("fingerprint")) continue;
-      const std::string key = to_text({record.at("matrix"), record.at("suite"), record.value("parameters", Json())});
+      const std::string key =
+          to_text({record.at("matrix"), record.value(Json::json_pointer("/parameters/reorder"), "")});
       if (seen_.emplace(key, record["fingerprint"]).first->second == record["fingerprint"]) continue;
       throw InputError(record["matrix"].get<std::string>() +
                        ": the matrix has changed since this run first measured it; restore it, or start the run again");
