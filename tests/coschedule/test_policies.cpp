@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "suites/coschedule/logic/ledger.hpp"
 #include "tests/coschedule/simulator.hpp"
 
