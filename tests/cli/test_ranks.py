@@ -13,7 +13,7 @@ import scipy.io
 import scipy.sparse
 from jsonschema import validate
 
-LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo"
+LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include 127.0.0.1/8"
 SHORT = ("--no-ceilings", "--repetitions", 1)
 FAULTY = {"program": "sparsemark_faulty"}
 
