@@ -56,11 +56,14 @@ class Operands {
     const std::vector<PetscInt> columns(own.columns.begin(), own.columns.end());
     check(MatCreate(ranks_, &a_.handle));
     check(MatSetSizes(a(), own.rows, own.rows, own.cols, own.cols));
-    check(MatSetType(a(), MATAIJ));
-    // Of these two, the one for the other number of ranks does nothing.
-    check(MatSeqAIJSetPreallocationCSR(a(), offsets.data(), columns.data(), own.values.data()));
-    check(MatMPIAIJSetPreallocationCSR(a(), offsets.data(), columns.data(), own.values.data()));
-    if (choice.sliced) check(MatConvert(a(), MATSELL, MAT_INPLACE_MATRIX, &a_.handle));
+    if (choice.sliced) {
+      assemble_sliced(part, columns);
+    } else {
+      check(MatSetType(a(), MATAIJ));
+      // Of these two, the one for the other number of ranks does nothing.
+      check(MatSeqAIJSetPreallocationCSR(a(), offsets.data(), columns.data(), own.values.data()));
+      check(MatMPIAIJSetPreallocationCSR(a(), offsets.data(), columns.data(), own.values.data()));
+    }
     for (Vec* vector : {&in_.handle, &out_.handle}) {
       check(ranks.count() == 1 ? VecCreateSeqWithArray(ranks_, 1, own.rows, nullptr, vector)
                                : VecCreateMPIWithArray(ranks_, 1, own.rows, own.cols, nullptr, vector));
@@ -83,6 +86,29 @@ class Operands {
   double bytes() const { return bytes_; }
 
  private:
+  /// Row by row: in PETSc 3.22, a matrix converted from AIJ gives wrong products on several ranks.
+  void assemble_sliced(const MatrixPart& part, const std::vector<PetscInt>& columns) const {
+    const HostMatrix& own = part.own;
+    std::vector<PetscInt> inside(own.rows);
+    std::vector<PetscInt> outside(own.rows);
+    for (std::int64_t i = 0; i < own.rows; ++i) {
+      for (auto k = own.offsets[i]; k < own.offsets[i + 1]; ++k) {
+        ++(columns[k] >= part.first && columns[k] < part.first + own.rows ? inside : outside)[i];
+      }
+    }
+    check(MatSetType(a(), MATSELL));
+    check(MatSeqSELLSetPreallocation(a(), 0, inside.data()));
+    check(MatMPISELLSetPreallocation(a(), 0, inside.data(), 0, outside.data()));
+    for (std::int64_t i = 0; i < own.rows; ++i) {
+      const auto row = static_cast<PetscInt>(part.first + i);
+      const auto k = own.offsets[i];
+      check(
+          MatSetValues(a(), 1, &row, inside[i] + outside[i], columns.data() + k, own.values.data() + k, INSERT_VALUES));
+    }
+    check(MatAssemblyBegin(a(), MAT_FINAL_ASSEMBLY));
+    check(MatAssemblyEnd(a(), MAT_FINAL_ASSEMBLY));
+  }
+
   MPI_Comm ranks_;
   Owned<Mat, MatDestroy> a_;
   Owned<Vec, VecDestroy> in_;

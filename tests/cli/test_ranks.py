@@ -13,14 +13,16 @@ import scipy.io
 import scipy.sparse
 from jsonschema import validate
 
-LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include 127.0.0.1/8"
+LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
 SHORT = ("--no-ceilings", "--repetitions", 1)
 FAULTY = {"program": "sparsemark_faulty"}
 
 
 class Launcher:
-    def __init__(self, folder):
+    def __init__(self, folder, version):
         self.folder = folder
+        # Version 5 refuses to be confined to the loopback interface, and on one machine needs no other.
+        self.options = [*LOCAL.split(), *(["--mca", "oob_tcp_if_include", "lo"] if version < 5 else [])]
 
     def __call__(self, ranks, *arguments, status=0, program="sparsemark", env=None, through=()):
         plain = {name: value for name, value in os.environ.items() if not name.startswith(("OMP_", "GOMP_"))}
@@ -29,7 +31,7 @@ class Launcher:
         program = Path(os.environ["SPARSEMARK_BIN"]) / program
         command = [
             "mpirun",
-            *LOCAL.split(),
+            *self.options,
             "--mca",
             "odls_base_sigkill_timeout",
             0,
@@ -62,9 +64,10 @@ class Launcher:
 
 @pytest.fixture
 def mpirun(sparsemark, tmp_path):
-    if "Open MPI" not in sparsemark("list", "devices").stdout or not shutil.which("mpirun"):
+    found = re.search(r"Open MPI v(\d+)", sparsemark("list", "devices").stdout)
+    if not found or not shutil.which("mpirun"):
         pytest.skip("this build has no Open MPI")
-    return Launcher(tmp_path)
+    return Launcher(tmp_path, int(found[1]))
 
 
 def cases(result):
