@@ -51,9 +51,9 @@ emulated_arm() {
     inside env OMP_PROC_BIND=false OMP_WAIT_POLICY=passive \
       qemu-aarch64 -cpu "max,sve-default-vector-length=$((${bits:-128} / 8))" "build/$name/bin/test_kernels" \
       --gtest_brief=1 </dev/null
-  done <<<"scalar armv8-a+nosimd
+  done <<<"sve256 armv8.2-a+sve 256
     neon armv8-a
-    sve256 armv8.2-a+sve 256
+    scalar armv8-a+nosimd
     sve512 armv8.2-a+sve 512"
   inside cmake --build build/neon --target sparsemark
 }

@@ -3,7 +3,7 @@
 
 # Runs a command in the copy of the checkout that is in $debian. The mounts end with the command.
 inside() {
-  local compiled=${CCACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ccache} passed=()
+  local compiled=${CCACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ccache} passed=() name
   mkdir -p "$compiled"
   [[ -z ${SPARSEMARK_TEST_DATA:-} ]] || passed+=(SPARSEMARK_TEST_DATA=/data)
   for name in CMAKE_BUILD_PARALLEL_LEVEL CTEST_PARALLEL_LEVEL PIP_INDEX_URL {http,https,no}_proxy; do
