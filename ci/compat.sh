@@ -40,7 +40,7 @@ emulated_arm() {
   used_root trixie
   inside dpkg --add-architecture arm64
   install_inside g++-aarch64-linux-gnu qemu-user cmake ninja-build pkg-config ccache python3 libcli11-dev \
-    nlohmann-json3-dev lib{benchmark,fmt,hwloc,gtest}-dev:arm64
+    nlohmann-json3-dev lib{benchmark,fmt,hwloc,gtest}-dev:arm64 libgomp1:arm64
   local name arch bits
   while read -r name arch bits; do
     inside env PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig cmake -B "build/$name" "${quick[@]}" \
