@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the scripts beside it: where things live, and how to install a missing package.
+# Sourced by the other scripts: where things live, and how to install a missing package.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # cmake/Cache.cmake derives the same folder.

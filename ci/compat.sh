@@ -4,7 +4,7 @@
 # usage: compat.sh [debian12|debian13|sid|gcc13|clang|5.2|4.5|arm|gpus|nodes]...      all by default
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
-source "$root/ci/roots.sh"
+source "$root/ci/compat/roots.sh"
 
 libraries=(libbenchmark-dev libcli11-dev libfmt-dev nlohmann-json3-dev libhwloc-dev libgtest-dev)
 # Nothing is timed here, and -O1 takes half as long to compile.
@@ -60,7 +60,7 @@ emulated_arm() {
 
 every_gpu() {
   "$root/ci/setup.sh" cuda
-  "$venv/bin/python" "$root/ci/gpu_targets.py" "$root/build/cuda"
+  "$venv/bin/python" "$root/ci/compat/gpu_targets.py" "$root/build/cuda"
   SPARSEMARK_GPU_ARCH=gfx90a "$root/ci/gpu-build.sh" hip
 }
 
@@ -68,7 +68,7 @@ two_nodes() {
   "$root/ci/setup.sh" openmp
   install_packages iproute2
   cmake --build "$root/build/openmp" --target sparsemark
-  as_root unshare --net --mount "$root/ci/two-nodes.sh" "$root/build/openmp/bin/sparsemark"
+  as_root unshare --net --mount "$root/ci/compat/two-nodes.sh" "$root/build/openmp/bin/sparsemark"
 }
 
 (($#)) || set -- debian12 debian13 sid gcc13 clang 5.2 4.5 arm gpus nodes

@@ -53,4 +53,4 @@ count "$old" "-DKokkos_ROOT=$(kokkos_of build/counts)"
 
 say "comparing with $(git log -1 --format='%h (%s)' "$base")"
 git log --format='%(trailers:key=Count-rise,valueonly,unfold)' "$base..HEAD" |
-  "$venv/bin/python" ci/counts.py "$old/build/counts/dumps" build/counts/dumps
+  "$venv/bin/python" ci/checks/counts.py "$old/build/counts/dumps" build/counts/dumps

@@ -27,5 +27,5 @@ fi
 tools=$cache/cuobjdump-13.2.86
 [[ -d $tools ]] || "$venv/bin/pip" install --quiet --no-deps --target "$tools" nvidia-cuda-{cuobjdump,nvdisasm}=="${tools##*-}"
 for object in build/cuda/suites/CMakeFiles/*_kokkos.dir/{spmv,cg,distributed}/own_variants.cpp.o; do
-  PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass "$object" | "$venv/bin/python" ci/load_order.py
+  PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass "$object" | "$venv/bin/python" ci/checks/load_order.py
 done

@@ -16,9 +16,9 @@ if [[ ! -d $actionlint ]] && has micromamba; then
 fi
 if [[ -d $actionlint ]]; then "$actionlint/bin/actionlint"; else say "SKIPPED actionlint: installing it takes micromamba"; fi
 
-git ls-files -z '*.cpp' '*.hpp' '*.cu' | xargs -0 "$venv/bin/python" ci/includes.py
+git ls-files -z '*.cpp' '*.hpp' '*.cu' | xargs -0 "$venv/bin/python" ci/checks/structure.py
 "$venv/bin/ruff" check
 "$venv/bin/ruff" format --check
 "$venv/bin/mypy" --config-file plots/pyproject.toml
-"$venv/bin/mypy" --strict ci/*.py
-"$venv/bin/python" ci/tidy.py "$cache/tidy" build/openmp build/cuda build/hip
+"$venv/bin/mypy" --strict ci/*/*.py
+"$venv/bin/python" ci/checks/tidy.py "$cache/tidy" build/openmp build/cuda build/hip

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-main = runpy.run_path(str(Path(__file__).parents[2] / "ci/counts.py"))["main"]
+main = runpy.run_path(str(Path(__file__).parents[2] / "ci/checks/counts.py"))["main"]
 
 
 def dump(folder, names=("spmv/a:b",), instructions=10**6, l1=50000, last=1000, moved=4096):

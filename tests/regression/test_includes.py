@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-faults = runpy.run_path(str(Path(__file__).parents[2] / "ci/includes.py"))["faults"]
+faults = runpy.run_path(str(Path(__file__).parents[2] / "ci/checks/structure.py"))["faults"]
 
 
 @pytest.mark.parametrize(

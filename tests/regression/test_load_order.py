@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-faults = runpy.run_path(str(Path(__file__).parents[2] / "ci/load_order.py"))["faults"]
+faults = runpy.run_path(str(Path(__file__).parents[2] / "ci/checks/load_order.py"))["faults"]
 
 TEXT = {"L": "@!P0 LDG.E.64 R8, [R4.64]", "*": "DFMA R8, R8, R20, R16", "c": "LDC.64 R4, c[0x0][0x270]"}
 

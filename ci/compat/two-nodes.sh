@@ -3,7 +3,7 @@
 # its own host name, working folder, /tmp and /dev/shm. compat.sh starts it as root, in namespaces that end with it.
 # usage: two-nodes.sh SPARSEMARK
 set -euo pipefail
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 program=$1
 [[ -z $(ip -o address) ]] || die "start this through: ci/compat.sh nodes"

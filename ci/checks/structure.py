@@ -1,6 +1,6 @@
 """Checks that includes point one way, and that matrices/ stays free of Kokkos.
 
-usage: includes.py FILE...      paths from the root of the checkout
+usage: structure.py FILE...      paths from the root of the checkout
 """
 
 import re
