@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path.cwd()
-FOLDERS = "cli|examples|harness|kernels|matrices|peers|suites|tests"
+FOLDERS = "cli|examples|harness|kernels|matrices|operations|peers|suites|tests"
 TIDY = ["clang-tidy-14", "--quiet", f"--header-filter=^{ROOT}/({FOLDERS})/"]
 # Templates are checked where they are used. Checking the libraries' unused ones would take as long as all the rest.
 TIDY += ["--extra-arg=-fdelayed-template-parsing"]
