@@ -16,6 +16,12 @@ die() {
   exit 2
 }
 
+# For a check that cannot be made here. Under .ci/run, that is a failure.
+skip() {
+  [[ -z ${SPARSEMARK_NO_SKIPS:-} ]] || die "could not check $*"
+  say "SKIPPED $*"
+}
+
 has() { command -v "$1" >/dev/null; }
 
 # The Kokkos that a build folder was configured with.

@@ -15,12 +15,13 @@ variants=$("build/$preset/bin/sparsemark" list variants)
 [[ $variants == *kokkos-kernels* && $variants =~ cusparse|hipsparse ]] || die "the $preset build lacks a peer"
 
 # A weak symbol here means a lambda outside a static function, which crashes at run time: see kernels/launch/for_each.hpp.
-shared=$(nm "build/$preset"/suites/CMakeFiles/*_kokkos.dir/{spmv,cg}/*.o | grep -E ' [VWu] .*__nv_hdl_wrapper_t.*sparsemark' || true)
+symbols=$(nm "build/$preset"/suites/CMakeFiles/*_kokkos.dir/{spmv,cg}/*.o)
+shared=$(grep -E ' [VWu] .*__nv_hdl_wrapper_t.*sparsemark' <<<"$symbols" || true)
 [[ -z $shared ]] || die "source files share nvcc lambdas: $(head -n 1 <<<"$shared" | c++filt)"
 
 [[ $preset == cuda ]] || exit 0
 if [[ $(nvcc --version) != *"release 13.0"* || ${SPARSEMARK_GPU_ARCH:-sm_90} != sm_90 ]]; then
-  say "SKIPPED the order of loads: it is known for nvcc 13.0 and sm_90 only"
+  skip "the order of loads: it is known for nvcc 13.0 and sm_90 only"
   exit 0
 fi
 # A toolkit may lack the disassembler.

@@ -14,9 +14,9 @@ actionlint=$cache/actionlint-1.7.12
 if [[ ! -d $actionlint ]] && has micromamba; then
   micromamba create --quiet --yes --prefix "$actionlint" --channel conda-forge "actionlint=${actionlint##*-}"
 fi
-if [[ -d $actionlint ]]; then "$actionlint/bin/actionlint"; else say "SKIPPED actionlint: installing it takes micromamba"; fi
+if [[ -d $actionlint ]]; then "$actionlint/bin/actionlint"; else skip "actionlint: installing it takes micromamba"; fi
 
-git ls-files -z '*.cpp' '*.hpp' '*.cu' | xargs -0 "$venv/bin/python" ci/checks/structure.py
+"$venv/bin/python" ci/checks/structure.py
 "$venv/bin/ruff" check
 "$venv/bin/ruff" format --check
 "$venv/bin/mypy" --config-file plots/pyproject.toml

@@ -9,4 +9,7 @@ preset=${1:-openmp}
 [[ -z ${SPARSEMARK_TEST_DATA:-} ]] || SPARSEMARK_TEST_DATA=$(realpath "$SPARSEMARK_TEST_DATA")
 cd "$root"
 cmake --build --preset "$preset"
-ctest --preset "$preset" "${@:2}"
+reports=$root/build/$preset/reports # tests/CMakeLists.txt sends pytest's there too.
+rm -rf "$reports"
+mkdir -p "$reports/gtest"
+GTEST_OUTPUT=xml:$reports/gtest/ ctest --preset "$preset" --output-junit "$reports/ctest.xml" "${@:2}"

@@ -10,7 +10,7 @@ add_subdirectory(regression)
 # All headers in one source. A name that two of them define would otherwise show only in a user's program, or at run time.
 if(SPARSEMARK_BACKEND MATCHES "serial|openmp")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-    ../cli/*.hpp ../harness/*.hpp ../kernels/*.hpp ../matrices/*.hpp ../suites/*.hpp)
+    ../cli/*.hpp ../harness/*.hpp ../kernels/*.hpp ../matrices/*.hpp ../operations/*.hpp ../suites/*.hpp)
   list(FILTER headers EXCLUDE REGEX "cli/arguments|register_(simd|x86|arm)|mpi_communicator")
   list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"")
   list(JOIN headers "\n" includes)
@@ -25,7 +25,8 @@ find_program(SPARSEMARK_PYTHON python3 HINTS "${SPARSEMARK_CACHE}/venv/bin" REQU
 # A folder of pytest tests as one CTest test.
 function(sparsemark_add_pytest folder)
   add_test(NAME ${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-    COMMAND "${SPARSEMARK_PYTHON}" -m pytest -q -rs -p no:cacheprovider tests/${folder})
+    COMMAND "${SPARSEMARK_PYTHON}" -m pytest -q -rs -p no:cacheprovider tests/${folder}
+      "--junitxml=${PROJECT_BINARY_DIR}/reports/pytest/${folder}.xml")
   set_tests_properties(${folder} PROPERTIES
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/plots;SPARSEMARK_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endfunction()
