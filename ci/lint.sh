@@ -19,6 +19,6 @@ if [[ -d $actionlint ]]; then "$actionlint/bin/actionlint"; else skip "actionlin
 "$venv/bin/python" ci/checks/structure.py
 "$venv/bin/ruff" check
 "$venv/bin/ruff" format --check
-"$venv/bin/mypy" --config-file plots/pyproject.toml
+"$venv/bin/mypy" --config-file plots/pyproject.toml plots/sparsemark_report docs/tools
 "$venv/bin/mypy" --strict ci/*/*.py
 "$venv/bin/python" ci/checks/tidy.py "$cache/tidy" build/openmp build/cuda build/hip
