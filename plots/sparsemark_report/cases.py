@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from .labels import full_label
-from .model import TUNED, Case, Measured, Run
+from .model import PROBE, TUNED, Case, Measured, Run
+from .suites import SUITES
 from .tables import Cell, Table, as_csv, as_markdown, markdown_text, number, percent
-from .text import counted, duration_text, ratio_text, three_digits
+from .text import counted, duration_text, full_label, ratio_text, three_digits
 
 FIGURES = ("Time", "Spread", "GB/s", "GFLOP/s", "Of roof", "Vs best peer", "Set-up")
 HEADINGS = ("Kernel", "Input", "Variant", *FIGURES, "Notes")
@@ -16,8 +16,8 @@ CSV_COLUMNS = (
     *("entries", "fingerprint", "variant", "peer", "status", "seconds", "spread", "bytes_per_second"),
     *("moved_bytes_per_second", "flops_per_second", "flops", "effective_bytes", "moved_bytes", "working_set_bytes"),
     *("memory_level", "roof_share", "roof_note", "best_peer", "speedup", "setup_seconds", "payback_calls"),
-    *("plan", "message", "parameters", "parallel_speedup", "parallel_efficiency", "saturation_threads"),
-    "payback_iterations",
+    *("plan", "message", "parameters"),
+    *(name for suite in SUITES.values() for name in suite.fields),
 )
 
 
@@ -30,16 +30,7 @@ def notes(case: Measured) -> Iterator[str]:
         yield counted(case.iterations, "iteration")
     if case.plan:
         yield case.plan
-    if case.parallel_speedup is not None:
-        efficiency = "" if case.parallel_efficiency is None else f", efficiency {case.parallel_efficiency:.0%}"
-        yield f"{case.parallel_speedup:.2f}× serial{efficiency}"
-    measures = [measure for measure in ("entries", "time") if f"imbalance_{measure}" in case.counters]
-    if measures:
-        yield "imbalance " + ", ".join(f"{case.counters[f'imbalance_{name}']:.2f} in {name}" for name in measures)
-    if case.saturation_threads is not None:
-        yield f"saturates at {counted(case.saturation_threads, 'thread')}"
-    if case.payback_iterations is not None:
-        yield f"pays off after {counted(case.payback_iterations, 'iteration')}"
+    yield from case.suite.notes(case)
     if case.roof_note:
         yield f"above the roof: {case.roof_note}"
 
@@ -54,8 +45,8 @@ def cells(case: Case) -> list[Cell]:
         *names,
         number(case.seconds, duration_text),
         number(case.spread if len(case.samples) > 1 else None, percent),
-        number(case.effective_bytes / case.seconds / 1e9, three_digits),
-        number(case.flops / case.seconds / 1e9, three_digits),
+        number(case.bytes_per_second / 1e9, three_digits),
+        number(case.flops_per_second / 1e9, three_digits),
         number(case.share, lambda share: f"{percent(share)} {case.roof}"),
         number(case.speedup, ratio_text),
         number(case.setup_seconds if case.input.matrix else None, duration_text),
@@ -77,7 +68,7 @@ def split_probes(run: Run) -> tuple[list[Case], list[Case]]:
     """The cases that a reader came for, and the many that only measured the roofs."""
     parts: tuple[list[Case], list[Case]] = ([], [])
     for case in run.cases:
-        parts[case.suite == "ceilings" and isinstance(case, Measured)].append(case)
+        parts[case.operation == PROBE and isinstance(case, Measured)].append(case)
     return parts
 
 
@@ -93,12 +84,9 @@ def markdown(runs: Sequence[Run]) -> str:
 
 def csv_fields(run: Run, case: Case) -> dict[str, object]:
     row = {"file": str(run.path), "host_threads": run.threads, **vars(run), **vars(case), **vars(case.input)}
-    row["parameters"] = parameters_text(case)
+    row |= {"suite": case.suite.name, "parameters": parameters_text(case)}
     if isinstance(case, Measured):
-        row |= {f"counters.{name}": value for name, value in case.counters.items()}
-        row["bytes_per_second"] = case.effective_bytes / case.seconds
-        row["moved_bytes_per_second"] = case.moved_bytes / case.seconds
-        row["flops_per_second"] = case.flops / case.seconds
+        row |= {**case.own, **{f"counters.{name}": value for name, value in case.counters.items()}}
     return row
 
 

@@ -9,14 +9,12 @@ from pathlib import Path
 
 from . import __version__, cases
 from .errors import CheckFailed, InputError
-from .given import read_given
+from .given import read_given, with_given
 from .model import Result
 from .output import check_printing, print_output
 from .reading import read_results
 from .regression.options import add_commands
 from .report_folder import PAGE, report_folder
-from .reroofing import with_given
-from .subcommands import add_subcommand
 from .tables import as_csv, as_markdown
 from .text import printable
 
@@ -74,8 +72,12 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
+    def add_command(name: str, summary: str, example: str) -> argparse.ArgumentParser:
+        epilog, raw = f"example:\n  {example}", argparse.RawDescriptionHelpFormatter
+        return commands.add_parser(name, help=summary, description=summary, epilog=epilog, formatter_class=raw)
+
     def add(name: str, summary: str, example: str) -> argparse.ArgumentParser:
-        command = add_subcommand(commands, name, summary, example)
+        command = add_command(name, summary, example)
         command.add_argument("results", metavar="RESULT", nargs="+", type=Path, help="a result file")
         command.add_argument("--ceilings", metavar="[RESULT:]ROOFS", action="append", default=[], help=CEILINGS_HELP)
         return command
@@ -91,7 +93,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--show", choices=shown, default="cases", help="which table; default: %(default)s")
     command.set_defaults(action=table)
 
-    add_commands(commands)
+    add_commands(add_command)
     return parser
 
 

@@ -1,25 +1,24 @@
-"""Fields of a JSON object, checked as they are read. An error names the field."""
+"""Fields of a JSON object and lines of a text file, checked as they are read. An error names the field or line."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
+from .errors import InputError, blaming
+from .model import PROBE
+
 Json = dict[str, Any]
+FORMAT = 1
 LARGEST = 1e40  # No machine gives a figure past this or its inverse, and ratios of such figures would overflow.
 
 
-class DamageError(Exception):
-    """A field is missing or wrong. The message says where, but not in which file."""
+def check_format(context: Json, source: Path | str) -> None:
+    if isinstance(version := context.get("sparsemark_format"), int) and version > FORMAT:
+        raise InputError(f"{source}: format {version} is newer than format {FORMAT}; upgrade sparsemark-report")
 
 
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except KeyError as error:
-        raise DamageError(f"in {place}, the field {error} is missing") from error
-    except (TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise DamageError(f"in {place}, {error}") from error
+def is_probe(row: object) -> bool:
+    """Whether it is a row that measured a roof, and did not fail."""
+    return isinstance(row, dict) and row.get("operation") == PROBE and row.get("status") == "ok"
 
 
 def text(json: Json, field: str, default: str | None = None) -> str:
@@ -59,3 +58,12 @@ def optional(json: Json, field: str) -> float | None:
 
 def count(json: Json, field: str) -> int | None:
     return int(number(json, field)) if field in json else None
+
+
+def numbered_lines(path: Path) -> list[tuple[int, str]]:
+    try:
+        with blaming(path, "read"):
+            return list(enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1))
+    except UnicodeDecodeError as error:
+        line_number = error.object[: error.start].count(b"\n") + 1
+        raise InputError(f"{path}:{line_number}: not UTF-8 text") from error

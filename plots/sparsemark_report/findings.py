@@ -1,18 +1,87 @@
-"""What a result says, in plain words: for each input the best variant, how good it is, and what limits it."""
+"""What a result says, in plain words: for each input the best variant, how good it is, and what limits it.
+
+A limit is inferred from a case's time, the measured ceilings and its matrix. No hardware counter is read.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import geometric_mean
 
 from .groups import grouped
-from .labels import short_labels
-from .limits import UNKNOWN, Limit, limit, link
-from .model import COSCHEDULE, DISTRIBUTED, RESIDENCY, SCHEDULE, TUNED, Measured, Result
-from .speedups import interval
-from .text import counted, duration_text, ratio_text
+from .model import ITERATION, PROBE, SOLUTION, TUNED, Measured, Result, Run
+from .speedups import mean, speedup
+from .text import counted, duration_text, ratio_text, short_labels
 
-STUDIES = (SCHEDULE, RESIDENCY)  # Their best is over every thread count and setting.
+# A case that reaches less than this share of a bound is not held back by it.
+NEAR = 1 / 3
+CROWDED = 0.5  # Past this share of the last cache, others' data may well push a case out of it.
+UNEVEN = 1.25  # the slowest thread over the mean
+WHOLE_ROWS = ("csr-row", "csr-vector")  # kernels that never split a row
+CG_LAUNCHES = 3  # the fewest that an iteration takes
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    evidence: str = ""
+
+
+UNKNOWN = Limit("unknown", "no roof was measured for it")
+
+
+def link(case: Measured) -> Limit | None:
+    transfers = case.counters.get("to_device_seconds", 0) + case.counters.get("to_host_seconds", 0)
+    work = case.counters.get("kernel_seconds", 0) + case.counters.get("host_vector_seconds", 0)
+    if case.counters.get("link_bytes") and transfers > work:
+        return Limit("the link", f"transfers take {transfers / (transfers + work):.0%} of the time")
+    return None
+
+
+def launch(case: Measured, run: Run) -> Limit | None:
+    """If its launches alone would take a good part of its time, and longer than its bytes do at the roof."""
+    one = run.ceilings.launch_seconds.get(case.suite.launch(case, run), 0) if run.ceilings else 0
+    launches = (case.iterations or 1) * (CG_LAUNCHES if case.operation in (ITERATION, SOLUTION) else 1)
+    if one * launches / case.seconds > max(NEAR, case.roof_share or 0):
+        step = f"an iteration {duration_text(case.seconds / case.iterations)}" if case.iterations else ""
+        return Limit(
+            "launch latency", ", and ".join(filter(None, (f"an empty launch takes {duration_text(one)}", step)))
+        )
+    return None
+
+
+def imbalance(case: Measured, run: Run) -> Limit | None:
+    if (measured := case.counters.get("imbalance_time")) is not None:
+        return Limit("imbalance", f"the slowest thread takes {measured:.2f}× the mean") if measured > UNEVEN else None
+    pattern = run.patterns.get(case.fingerprint)
+    if pattern and case.entries and (case.plan or case.variant).startswith(WHOLE_ROWS):
+        longest = max((low for low, _, rows in pattern.row_lengths if rows), default=0)
+        if longest > UNEVEN * case.entries / (run.multiprocessors or run.threads):
+            return Limit("imbalance", f"one row holds at least {longest / case.entries:.1%} of the entries")
+    return None
+
+
+def roof(case: Measured, run: Run) -> Limit:
+    share = case.compute_share or 0
+    if case.roof_share is None and run.ceilings and run.ceilings.flops_per_second:
+        share = case.flops_per_second / run.ceilings.flops_per_second  # A row that includes transfers has no share.
+    if share > NEAR:
+        return Limit("arithmetic", f"it reaches {share:.0%} of the compute roof")
+    if case.roof_share is None:
+        return UNKNOWN
+    level = f"{case.memory_level} cache" if case.in_cache else "memory"
+    if case.roof_share >= NEAR:
+        return Limit(f"{level} bandwidth")
+    if run.ceilings and case.working_set_bytes > CROWDED * max(run.caches.values(), default=0) and case.in_cache:
+        share = case.moved_bytes_per_second / run.ceilings.roofs[-1].bytes_per_second
+        if NEAR <= share <= 1:
+            return Limit("memory bandwidth", f"probably: it barely fits the cache, and runs at {share:.0%} of memory's")
+    if case.input.matrix and not case.in_cache:
+        return Limit("memory latency", "probably, from scattered reads of x")
+    return Limit(f"{level} latency", "probably, as it is far below the bandwidth")
+
+
+def limit(case: Measured, run: Run) -> Limit:
+    return link(case) or launch(case, run) or imbalance(case, run) or roof(case, run)
 
 
 @dataclass(frozen=True)
@@ -32,35 +101,25 @@ class Verdict:
         return next((case for case in self.cases if not case.peer), None)
 
     @property
-    def peer(self) -> Measured | None:
-        return next((case for case in self.cases if case.peer), None)
-
-    @property
-    def lead(self) -> float | None:
-        """Of our fastest variant over the fastest peer."""
-        return self.peer.seconds / self.ours.seconds if self.ours and self.peer else None
-
-    @property
     def text(self) -> str:
         return " ".join(self.sentences())
 
     def sentences(self) -> Iterator[str]:
         best = self.best
         standing = "is fastest" if len(self.cases) > 1 else "ran alone"
-        where = f" on {counted(best.threads, 'host thread')}" if best.suite in STUDIES else ""
+        where = f" on {counted(best.threads, 'host thread')}" if best.suite.thread_sweep else ""
         length = f" of {counted(best.iterations, 'iteration')}" if best.iterations else ""
         share = "" if best.share is None else f", {best.share:.0%} of the {best.roof} roof"
-        time = f"{duration_text(best.seconds)} per {best.operation}{length}"
+        time = f"{duration_text(best.seconds)} per {best.unit}{length}"
         yield f"{best.variant}{', a peer,' if best.peer else ''} {standing}{where}: {time}{share}."
         if best.roof_note:
             yield f"It is above the roof: {best.roof_note}."
-        if self.ours and self.peer and self.lead:
-            span = interval(self.ours, self.peer)
-            doubt = "; the difference is within the noise" if span.low <= 1 <= span.high else ""
+        if self.ours and (lead := speedup(self.ours, self.cases)) and lead.interval:
+            doubt = "; the difference is within the noise" if lead.interval.low <= 1 <= lead.interval.high else ""
             if best.peer:
-                yield f"Our best, {self.ours.variant}, is {ratio_text(self.lead)} as fast{doubt}."
+                yield f"Our best, {self.ours.variant}, is {ratio_text(lead.over_best)} as fast{doubt}."
             else:
-                yield f"That is {ratio_text(self.lead)} as fast as the best peer, {self.peer.variant}{doubt}."
+                yield f"That is {ratio_text(lead.over_best)} as fast as the best peer, {best.best_peer}{doubt}."
         evidence = f" ({self.limit.evidence})" if self.limit.evidence else ""
         yield f"The limit is {self.limit.name}{evidence}."
         for variant, own in grouped(self.cases, lambda case: case.variant).items():
@@ -86,11 +145,10 @@ class Topic:
     def sentences(self) -> Iterator[str]:
         winners = tally([verdict.best.variant for verdict in self.verdicts])
         yield f"On {counted(len(self.verdicts), 'matrix' if self.on_matrices else 'length')}, the fastest is {winners}."
-        pairs = [(case, verdict.peer) for verdict in self.verdicts for case in verdict.cases if case.variant == TUNED]
-        leads = [peer.seconds / case.seconds for case, peer in pairs if peer]
-        if len(leads) > 1:
-            span = f"from {ratio_text(min(leads))} to {ratio_text(max(leads))}"
-            yield f"Over the best peer, tuned averages {ratio_text(geometric_mean(leads))} (geometric mean; {span})."
+        tuned = (speedup(case, each.cases) for each in self.verdicts for case in each.cases if case.variant == TUNED)
+        if len(leads := sorted(filter(None, tuned), key=lambda lead: lead.over_best)) > 1:
+            average, low, high = (ratio_text(lead.over_best) for lead in (mean(leads), leads[0], leads[-1]))
+            yield f"Over the best peer, tuned averages {average} (geometric mean; from {low} to {high})."
         if any(verdict.limit != UNKNOWN for verdict in self.verdicts):
             yield f"The limit is {tally([verdict.limit.name for verdict in self.verdicts])}."
 
@@ -101,16 +159,16 @@ def tally(names: Sequence[str]) -> str:
 
 
 def topics(result: Result) -> list[Topic]:
-    """Outside the studies, an input is judged at the most threads on which it was timed."""
+    """Unless its suite sweeps the threads, an input is judged at the most threads on which it was timed."""
     runs = {run.threads: run for run in result.runs}
-    timed = [case for case in result.timed if case.suite not in ("ceilings", DISTRIBUTED, COSCHEDULE)]
+    timed = [case for case in result.timed if case.operation != PROBE and case.suite.verdicts]
 
     def title(case: Measured) -> str:
-        return f"{case.suite}, {case.kernel}" if case.suite in STUDIES else case.task
+        return f"{case.suite.name}, {case.kernel}" if case.suite.thread_sweep else case.task
 
     def verdict(label: str, cases: Sequence[Measured]) -> Verdict:
         most = max(case.threads for case in cases)
-        rivals = (case for case in cases if case.suite in STUDIES or case.threads == most)
+        rivals = (case for case in cases if case.suite.thread_sweep or case.threads == most)
         ranked = tuple(sorted(rivals, key=lambda case: case.seconds))
         return Verdict(label, ranked, limit(ranked[0], runs[ranked[0].threads]))
 

@@ -1,14 +1,14 @@
-"""Reads --ceilings: roofs that were measured elsewhere, typed or in a file."""
+"""--ceilings: roofs that were measured elsewhere, typed or in a file, and the results under them."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .babelstream import LineError, bandwidths, is_babelstream
-from .errors import InputError
-from .model import MEMORY
-from .rates import BYTE_UNIT, FLOP_UNIT, parse_rate
+from .errors import InputError, blaming
+from .model import MEMORY, PROBE, Case, Ceilings, Measured, Result, Roof, Run
+from .rates import BYTE_UNIT, FLOP_UNIT, LineError, bandwidths, is_babelstream, parse_rate
+from .text import three_digits
 
 COMPUTE = "compute"
 LINK = "link"
@@ -60,8 +60,6 @@ def read_rates(text: str) -> tuple[dict[str, float], str]:
             parse_typed(text, rates)
             return rates, "the command line"
         return parse_file(path.read_text(encoding="utf-8-sig", errors="replace").split("\n"), path.name)
-    except OSError as error:
-        raise InputError(f"{text}: cannot read: {error.strerror}") from error
     except LineError as error:
         raise InputError(f"{text}:{error}") from error
     except ValueError as error:
@@ -78,7 +76,83 @@ def read_given(argument: str, results: Sequence[Path]) -> Given:
         raise InputError(f"--ceilings {argument}: several results have that name; give its path")
     result, prefix = named[0] if named else (None, "")
     text = argument.partition(prefix)[2] if prefix else argument
-    rates, source = read_rates(text)
+    with blaming(text, "read"):
+        rates, source = read_rates(text)
     if not rates:
         raise InputError(f"{text}: there is no bandwidth in it")
     return Given(result, rates, source, Path(text) if Path(text).exists() else None)
+
+
+# Puts results under the roofs of --ceilings, in place of those that they measured.
+
+ABOVE = "the given ceiling is lower than this machine can reach"
+
+
+def with_given(results: Sequence[Result], givens: Sequence[Given]) -> list[Result]:
+    """One that names no file is for all, which must then be of one platform."""
+    for given in givens:
+        if given.result is None and len({result.runs[0].platform for result in results}) > 1:
+            example = f"--ceilings {results[0].path}:..."
+            raise InputError(f"--ceilings: the results are of several platforms; say which is meant, as in {example}")
+        if given.result not in (None, *(result.path for result in results)):
+            raise InputError(f"--ceilings: {given.result} is joined to an earlier shard; name that one")
+        results = [
+            replace(result, runs=tuple(under_given(run, given) for run in result.runs))
+            if given.result in (None, result.path)
+            else result
+            for result in results
+        ]
+    return list(results)
+
+
+def under_given(run: Run, given: Given) -> Run:
+    old = run.ceilings or Ceilings((), None, (), None, {})
+    roofs = {roof.level: roof for roof in old.roofs}
+    for level, rate in given.rates.items():
+        if level == MEMORY or level in run.caches:
+            roofs[level] = Roof(level, run.caches.get(level), rate)
+        elif level == LINK and run.multiprocessors is None:
+            raise InputError(f"{run.path}: --ceilings gives a link, but this result has no GPU")
+        elif level not in (COMPUTE, LINK):
+            raise InputError(
+                f"{run.path}: --ceilings gives {level}, but its caches are {', '.join(run.caches) or 'unknown'}"
+            )
+    if MEMORY not in roofs:
+        raise InputError(f"{run.path}: it has no memory roof, so --ceilings must give one")
+    new = replace(
+        old,
+        roofs=tuple(sorted(roofs.values(), key=lambda roof: (roof.capacity_bytes is None, roof.capacity_bytes))),
+        flops_per_second=given.rates.get(COMPUTE, old.flops_per_second),
+        link={**old.link, "pinned": given.rates[LINK]} if LINK in given.rates else old.link,
+        given=old.given | given.rates.keys(),
+    )
+    rates = (
+        f"{name} {three_digits(rate / 1e9)} {'GFLOP' if name == COMPUTE else 'GB'}/s"
+        for name, rate in given.rates.items()
+    )
+    fact = ("Given ceilings", f"{', '.join(rates)}, from {given.source}; used in place of any measured")
+    return replace(
+        run, ceilings=new, facts=(*run.facts, fact), cases=tuple(placed(case, run, new) for case in run.cases)
+    )
+
+
+def placed(case: Case, run: Run, ceilings: Ceilings) -> Case:
+    """A case that fits in a cache with no roof gets no share, since the memory's roof does not bound it."""
+    if not isinstance(case, Measured) or not case.working_set_bytes or case.operation == PROBE:
+        return case
+    roofs = {roof.level: roof for roof in ceilings.roofs}
+    holding = [] if run.cold else [level for level, size in run.caches.items() if case.working_set_bytes <= size]
+    level = case.memory_level or (holding[0] if holding else MEMORY)
+    level = next((near for near in holding if near in roofs), level)
+    if level not in roofs:
+        return replace(case, memory_level=level)
+    if not ceilings.given & {level, COMPUTE}:
+        return case
+    share, compute = case.roof_share or 0, case.compute_share or 0
+    if level in ceilings.given:
+        share = case.moved_bytes_per_second / roofs[level].bytes_per_second
+        case = replace(case, memory_level=level, roof_share=share)
+    if ceilings.flops_per_second and (COMPUTE in ceilings.given or not compute):
+        compute = case.flops_per_second / ceilings.flops_per_second
+    note = (case.roof_note or ABOVE) * (max(share, compute) > 1)
+    return replace(case, compute_share=compute if compute > share > 0 else None, roof_note=note)

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .groups import grouped
 from .text import counted
 
+if TYPE_CHECKING:
+    from .suites import Suite
+
 TUNED = "tuned"
-SCHEDULE = "schedule"
-RESIDENCY = "residency"
-COSCHEDULE = "coschedule"
-SOLVE = "solve"
-DENSE = "dense"
-DISTRIBUTED = "distributed"
 MEMORY = "memory"
+# What one timed unit is. A probe measures a roof.
+PRODUCT, ITERATION, SOLUTION, GEMM, PROBE, CALL = "product", "iteration", "solution", "gemm", "probe", "call"
 # Settings that change the problem, with their defaults.
 FORMS = {"precision": "double", "reorder": "none"}
 
@@ -30,7 +30,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Case:
-    suite: str
+    suite: "Suite"
     kernel: str
     variant: str
     peer: bool
@@ -43,18 +43,15 @@ class Case:
     fingerprint: str
     plan: str
     shape: tuple[int, int] | None  # rows and columns
+    operation: str
+    preconditioner: str  # of an iteration or a solution
+    transfers: bool  # its time includes copies between host and device
+    baseline: bool  # the serial code that its suite's other variants are held against
 
     @property
-    def operation(self) -> str:
-        """What its time is that of."""
-        if self.suite == SOLVE:
-            return "solve"
-        return "product" if self.kernel == "spmv" else "iteration" if self.kernel.startswith("cg") else "call"
-
-    @property
-    def host_to_host(self) -> bool:
-        """Whether it is a dense product whose time includes the transfers."""
-        return self.kernel.startswith("gemm-")
+    def unit(self) -> str:
+        """What its time is that of, for a sentence."""
+        return self.suite.unit or (self.operation if self.operation in (PRODUCT, ITERATION, SOLUTION) else CALL)
 
     @property
     def task(self) -> str:
@@ -65,7 +62,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Measured(Case):
-    """A case that was verified and timed. `seconds` is the median of `samples`, and the rates follow from it."""
+    """A case that was verified and timed. `seconds` is the median of `samples`, and the program derived the rest."""
 
     seconds: float
     samples: tuple[float, ...]
@@ -73,6 +70,9 @@ class Measured(Case):
     flops: float
     effective_bytes: float
     moved_bytes: float
+    flops_per_second: float
+    bytes_per_second: float
+    moved_bytes_per_second: float
     working_set_bytes: float
     setup_seconds: float
     memory_level: str
@@ -80,22 +80,21 @@ class Measured(Case):
     compute_share: float | None  # only if it is above `roof_share`
     roof_note: str
     best_peer: str
-    speedup: float | None
+    speedup: float | None  # over the best peer
+    speedups: Mapping[str, float]  # over each peer
     payback_calls: float | None
     counters: Mapping[str, float]
-    parallel_speedup: float | None
-    parallel_efficiency: float | None
-    saturation_threads: int | None
-    payback_iterations: int | None
+    own: Mapping[str, float]  # those of `Suite.fields` that its row has
     processes: tuple[int, ...]  # the one that took each sample
     residuals: tuple[tuple[float, float], ...]  # CG's iteration and relative residual
     kernel_seconds: Mapping[str, float]  # the parts of one CG iteration
-    series: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    series: Mapping[str, tuple[float, ...]]
 
     @property
     def iterations(self) -> int | None:
         """Of a whole solve."""
-        return int(self.counters["iterations"]) if self.suite == SOLVE and "iterations" in self.counters else None
+        iterations = self.counters.get("iterations") if self.operation == SOLUTION else None
+        return None if iterations is None else int(iterations)
 
     @property
     def share(self) -> float | None:
@@ -173,15 +172,15 @@ class Run:
     @property
     def measured(self) -> list[Measured]:
         """The timed kernels, without the probes that measure the roofs and the modes that these roofs do not bound."""
-        apart = ("ceilings", RESIDENCY, DISTRIBUTED, COSCHEDULE)
-        return [case for case in self.cases if isinstance(case, Measured) and case.suite not in apart]
+        timed = (case for case in self.cases if isinstance(case, Measured))
+        return [case for case in timed if case.operation != PROBE and case.suite.shared_figures]
 
     def contests(self) -> list[list[Measured]]:
         """The timed kernels, grouped so that the cases of a group differ in their variant alone."""
         return list(grouped(self.measured, lambda case: (case.suite, case.task, case.input)).values())
 
-    def only(self, *suites: str) -> "Run":
-        return replace(self, cases=tuple(case for case in self.cases if case.suite in suites))
+    def only(self, suite: "Suite") -> "Run":
+        return replace(self, cases=tuple(case for case in self.cases if case.suite is suite))
 
 
 @dataclass(frozen=True)
@@ -221,5 +220,5 @@ class Result:
     def ceilings(self) -> dict[int, Ceilings]:
         return {run.threads: run.ceilings for run in self.runs if run.ceilings}
 
-    def only(self, suite: str) -> "Result":
+    def only(self, suite: "Suite") -> "Result":
         return replace(self, runs=tuple(run.only(suite) for run in self.runs))

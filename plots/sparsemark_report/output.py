@@ -8,20 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from .errors import InputError
+from .errors import InputError, blaming
 
 if sys.platform != "win32":
     import fcntl
 
 STANDARD_OUTPUT, STANDARD_ERROR = 1, 2
-
-
-@contextmanager
-def blaming(output: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{output}: cannot write: {error.strerror}") from error
 
 
 def same_file(one: Path | int, other: Path | int) -> bool:

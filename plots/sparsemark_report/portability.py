@@ -1,14 +1,12 @@
 """Joins results across platforms, and scores each variant by Pennycook's metric of performance portability."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import geometric_mean, harmonic_mean
 
 from .groups import grouped
-from .model import COSCHEDULE, DISTRIBUTED, RESIDENCY, SCHEDULE, Case, Measured, Run
-
-# Their variants are ways to use one machine, and have no counterparts on another.
-ONE_MACHINE = ("ceilings", SCHEDULE, RESIDENCY, DISTRIBUTED, COSCHEDULE)
+from .model import PROBE, Case, Measured, Run
 
 
 @dataclass(frozen=True)
@@ -52,18 +50,16 @@ class Comparison:
         return sorted(scores, key=lambda score: -(pennycook(score.application.values()) or 0))
 
 
-def pennycook(efficiencies: Iterable[float | None]) -> float | None:
-    """The harmonic mean; 0 if any platform is unsupported, and otherwise unknown if any efficiency is."""
+def average(efficiencies: Iterable[float | None], mean: Callable[[list[float]], float]) -> float | None:
+    """0 if any is unsupported, and otherwise unknown if any is."""
     values = list(efficiencies)
     if 0 in values:
         return 0
-    return None if None in values else harmonic_mean([value for value in values if value is not None])
+    return None if None in values else mean([value for value in values if value is not None])
 
 
-def over_problems(efficiencies: Sequence[float | None]) -> float | None:
-    if 0 in efficiencies:
-        return 0
-    return None if None in efficiencies else geometric_mean([value for value in efficiencies if value is not None])
+pennycook = partial(average, mean=harmonic_mean)  # over platforms
+over_problems = partial(average, mean=geometric_mean)
 
 
 def efficiencies(problem: Problem, platform: str, variant: str) -> tuple[float, float | None]:
@@ -84,7 +80,7 @@ def score(variant: str, problems: Sequence[Problem], platforms: Sequence[str]) -
 def comparable(run: Run) -> list[Case]:
     """A matrix that never loaded has no fingerprint, and its name is no proof of what it is."""
     known = (case for case in run.cases if case.fingerprint or case.input.size is not None)
-    return [case for case in known if case.suite not in ONE_MACHINE]
+    return [case for case in known if case.operation != PROBE and not case.suite.one_machine]
 
 
 def platform_letters(runs: Sequence[Run]) -> dict[str, str]:
@@ -98,7 +94,7 @@ def join(runs: Sequence[Run]) -> list[Problem]:
 
     def identity(entry: tuple[Run, Case]) -> tuple[str, str, str, int | None]:
         run, case = entry
-        return case.suite, case.task + (", cold cache" if run.cold else ""), case.fingerprint, case.input.size
+        return case.suite.name, case.task + (", cold cache" if run.cold else ""), case.fingerprint, case.input.size
 
     problems = []
     entries = [(run, case) for run in runs for case in comparable(run)]

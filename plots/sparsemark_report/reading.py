@@ -6,50 +6,41 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from .errors import InputError
+from .errors import InputError, blaming, within
 from .facts import describe
-from .fields import DamageError, Json, number, optional, positive, text, within
+from .fields import FORMAT, Json, check_format, is_probe, number, optional, positive, text
 from .groups import grouped
+from .migration import migrate
 from .model import FORMS, Ceilings, Finding, Pattern, Result, Roof, Run
 from .rows import read_cases
-from .shards import join_shards
-
-FORMAT = 1
-
-
-def read_runs(paths: Iterable[Path]) -> list[Run]:
-    return [run for result in read_results(paths) for run in result.runs]
 
 
 def read_results(paths: Iterable[Path]) -> list[Result]:
     results = []
     for path, result in join_shards([(path, load(path)) for path in paths]):
-        try:
-            with within("context"):
-                results.append(Result(path, tuple(split_by_threads(path, result)), read_findings(result["context"])))
-        except DamageError as error:
-            raise InputError(f"{path}: damaged result file: {error}") from error
+        with within(path, "context"):
+            results.append(Result(path, tuple(split_by_threads(path, result)), read_findings(result["context"])))
     return results
 
 
 def load(path: Path) -> Json:
     try:
-        result: Json = json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: cannot read: {error.strerror}") from error
+        with blaming(path, "read"):
+            result: Json = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: truncated or not JSON: {error}") from error
     match result:
-        case {"context": {"sparsemark_format": int(version)}} if version > FORMAT:
-            raise InputError(f"{path}: format {version} is newer than format {FORMAT}; upgrade sparsemark-report")
-        case {"context": {"sparsemark_format": version}, "benchmarks": list()} if version == FORMAT:
-            return result
+        case {"context": dict(context)}:
+            check_format(context, path)
+            if context.get("sparsemark_format") == FORMAT and isinstance(result.get("benchmarks"), list):
+                migrate(result["benchmarks"])
+                return result
     raise InputError(f"{path}: not a sparsemark result file")
 
 
 def split_by_threads(path: Path, result: Json) -> list[Run]:
     context, settings = result["context"], result["context"]["settings"]
-    cases = grouped(read_cases(result["benchmarks"]), lambda case: case.threads)
+    cases = grouped(read_cases(path, result["benchmarks"]), lambda case: case.threads)
     patterns = {fingerprint: read_pattern(entry) for fingerprint, entry in context.get("matrices", {}).items()}
     ceilings = {int(number(entry, "host_threads")): read_ceilings(entry) for entry in context["ceilings"]}
     # A run that was stopped before its first case still has a machine to describe.
@@ -114,3 +105,52 @@ def read_pattern(entry: Json) -> Pattern:
         raise ValueError("'thumbnail' is not lines of digits of one length")
     bins = [(number(each, "from"), number(each, "to"), number(each, "rows")) for each in entry["row_lengths"]]
     return Pattern(thumbnail, tuple(sorted((int(low), int(high), int(rows)) for low, high, rows in bins)))
+
+
+# Joins the result files of one sweep that was split with --shard.
+
+Loaded = tuple[Path, Json]
+
+
+def shard_of(result: Json) -> str:
+    match result:
+        case {"context": {"settings": {"shard": str(shard)}}}:
+            return shard
+    return ""
+
+
+def sweep_of(result: Json) -> str:
+    """What the shards of one sweep have in common: hardware, build, settings and their number."""
+    context = result["context"]
+    settings = {**context["settings"], "shard": shard_of(result).partition("/")[2]}
+    fields = ("machine", "backend", "commit", "sparsemark_commit", "label", "flags")
+    return json.dumps([settings, *map(context.get, fields)])
+
+
+def join_sweep(shards: list[Loaded]) -> Loaded:
+    """The first shard gives the roofs to draw. Each row keeps the share of the roof that its own shard measured."""
+    seen: dict[str, Path] = {}
+    for path, result in shards:
+        if (shard := shard_of(result)) in seen:
+            raise InputError(f"{path}: shard {shard} of this sweep is also in {seen[shard]}")
+        seen[shard] = path
+    path, first = shards[0]
+    contexts = [result["context"] for _, result in shards]
+    all_present = shard_of(first).partition("/")[2].lstrip("0") == str(len(shards))
+    context = {
+        **first["context"],
+        "complete": all_present and all(each.get("complete") for each in contexts),
+        "findings": [finding for each in contexts for finding in each.get("findings") or []],
+        "matrices": {key: entry for each in contexts for key, entry in each.get("matrices", {}).items()},
+    }
+    # Every shard measures the roofs; only a probe that went wrong is worth showing twice.
+    later = [row for _, result in shards[1:] for row in result["benchmarks"] if not is_probe(row)]
+    return path, {"context": context, "benchmarks": first["benchmarks"] + later}
+
+
+def join_shards(results: list[Loaded]) -> list[Loaded]:
+    """A sweep that lacks one of its shards counts as unfinished."""
+    sweeps: dict[str | int, list[Loaded]] = {}
+    for place, (path, result) in enumerate(results):
+        sweeps.setdefault(sweep_of(result) if shard_of(result) else place, []).append((path, result))
+    return [join_sweep(files) if shard_of(files[0][1]) else files[0] for files in sweeps.values()]

@@ -1,7 +1,7 @@
-"""Speed-ups over peers, and their geometric means."""
+"""The intervals and the means of speed-ups. The speed-ups themselves are the program's, and are read from the rows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, geometric_mean, median
 
@@ -25,7 +25,7 @@ class Interval:
 class Speedup:
     input: Input | None  # None for a mean
     over_best: float
-    over_each: dict[str, float]
+    over_each: Mapping[str, float]
     interval: Interval | None = None
 
 
@@ -51,10 +51,12 @@ def interval(case: Measured, rival: Measured) -> Interval:
     return Interval(min(ratio, math.exp(centre - reach)), max(ratio, math.exp(centre + reach)), across_processes=True)
 
 
-def speedup(case: Measured, peers: Sequence[Measured]) -> Speedup:
-    best = min(peers, key=lambda peer: peer.seconds)
-    over_each = {peer.variant: peer.seconds / case.seconds for peer in peers}
-    return Speedup(case.input, over_each[best.variant], over_each, interval(case, best))
+def speedup(case: Measured, rivals: Sequence[Measured]) -> Speedup | None:
+    """None unless its row has one, over a peer that is among the `rivals`."""
+    best = next((rival for rival in rivals if rival.peer and rival.variant == case.best_peer), None)
+    if best and case.speedup and case.speedups:
+        return Speedup(case.input, case.speedup, case.speedups, interval(case, best))
+    return None
 
 
 def mean(rows: Sequence[Speedup]) -> Speedup:
@@ -69,8 +71,8 @@ def speedups(run: Run) -> dict[tuple[str, str], list[Speedup]]:
     has_tuned = {case.kernel for case in run.measured if case.variant == TUNED}
     found: dict[tuple[str, str], list[Speedup]] = {}
     for contest in run.contests():
-        peers = [case for case in contest if case.peer]
         for case in contest:
-            if peers and not case.peer and (case.variant == TUNED or case.kernel not in has_tuned):
-                found.setdefault((case.task, case.variant), []).append(speedup(case, peers))
+            shown = not case.peer and (case.variant == TUNED or case.kernel not in has_tuned)
+            if shown and (row := speedup(case, contest)):
+                found.setdefault((case.task, case.variant), []).append(row)
     return found

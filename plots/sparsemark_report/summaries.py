@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from .findings import topics
-from .labels import full_label, short_labels
-from .model import SOLVE, Result, Run
+from .model import SOLUTION, Result, Run
 from .portability import Comparison, Problem, Score, comparisons, join, pennycook, platform_letters, score
 from .tables import Cell, Table, number, percent
-from .text import duration_text, ratio_text
+from .text import duration_text, full_label, ratio_text, short_labels
 
 METRICS = ("Application metric", "Architectural metric")
 SHORT_FINGERPRINT = 8
@@ -19,8 +18,8 @@ def findings_table(results: Sequence[Result]) -> Table:
             *(result.title, topic.title, full_label(verdict.best.input), verdict.best.variant),
             number(verdict.best.seconds, duration_text),
             number(verdict.best.share, percent),
-            verdict.peer.variant if verdict.peer else "",
-            number(verdict.lead, ratio_text),
+            verdict.best.best_peer,
+            number(verdict.ours.speedup if verdict.ours else None, ratio_text),
             verdict.limit.name,
         ]
         for result in results
@@ -96,9 +95,9 @@ def time_table(runs: Sequence[Run]) -> Table:
     """Whole solves come first, and then what the most platforms ran."""
     letters = platform_letters(runs)
     problems = [problem for problem in join(runs) if any(map(problem.fastest, letters))]
-    problems.sort(key=lambda problem: (problem.example.suite != SOLVE, -len(problem.cases)))
+    problems.sort(key=lambda problem: (problem.example.operation != SOLUTION, -len(problem.cases)))
     rows: list[list[Cell]] = [
-        [*names, f"one {problem.example.operation}", *(cell for name in letters for cell in time_cells(problem, name))]
+        [*names, f"one {problem.example.unit}", *(cell for name in letters for cell in time_cells(problem, name))]
         for problem, names in zip(problems, problem_names(problems), strict=True)
     ]
     each = [f"{letter}: {column}" for letter in letters.values() for column in ("time", "fastest")]

@@ -1,12 +1,16 @@
 import json
+import sys
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
 from sparsemark_report.cli import main
 from sparsemark_report.figures.style import FILE_TYPES, house_style
-from sparsemark_report.reading import read_results, read_runs
+from sparsemark_report.reading import read_results
 from synthetic import result
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "docs" / "tools"))
 
 
 @pytest.fixture
@@ -29,7 +33,7 @@ def only_svg():
 
 @pytest.fixture
 def run_of(result_file):
-    return lambda *cases, **options: read_runs([result_file(*cases, **options)])[0]
+    return lambda *cases, **options: read_results([result_file(*cases, **options)])[0].runs[0]
 
 
 @pytest.fixture

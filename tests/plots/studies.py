@@ -1,6 +1,6 @@
 """Rows of the schedule and residency suites, with round numbers."""
 
-from synthetic import ceilings_at, timed
+from synthetic import ceilings_at, changed, timed
 
 SERIAL = {"serial-unoptimised": 1600, "serial-scalar": 400, "serial-vectorised": 320}
 # The most threads that each policy can keep busy.
@@ -17,7 +17,9 @@ def in_suite(suite, rows, parameters=None, counters=None):
 
 
 def schedule(matrix="a.mtx", threads=(1, 2, 4), **derived):
-    cases = [in_suite("schedule", timed(name, matrix, us, threads[0])) for name, us in SERIAL.items()]
+    cases = [
+        changed(timed(name, matrix, us, threads[0]), suite="schedule", baseline=True) for name, us in SERIAL.items()
+    ]
     for count in threads:
         for policy, most in POLICIES.items():
             busy = min(count, most)

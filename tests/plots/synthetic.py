@@ -11,6 +11,11 @@ RESULTS = Path(__file__).parents[2] / "results"
 GPU = {"name": "Test GPU", "driver": "12.4", "memory_bytes": 2**36, "cache_bytes": 2**25, "multiprocessors": 99}
 ON_GPU = {"gpu": GPU, "machine": "Test GPU", "backend": "cuda"}
 SCHEMA = Draft202012Validator(json.loads((RESULTS / "schema.json").read_text()))
+MEANINGS = {
+    "spmv": {"operation": "product"},
+    "cg": {"operation": "iteration", "preconditioner": "none"},
+    "gemm": {"operation": "gemm"},
+}
 
 
 def fingerprint(matrix):
@@ -31,6 +36,7 @@ def identity(variant, matrix, status, threads=2, kernel="spmv"):
         "host_threads": threads,
         "suite": kernel,
         "kernel": kernel,
+        **MEANINGS.get(kernel, {"operation": "call"}),
         "variant": variant,
         "peer": variant.startswith(("mkl", "kokkos-kernels", "cusparse")),
         "matrix": matrix,
@@ -67,7 +73,9 @@ def solved(variant, matrix="a.mtx", us=5000.0, iterations=50, kernel="cg-solve",
     residuals = {"iterations": [0, iterations // 2, iterations], "relative": [1, 1e-3, 1e-6]}
     parts = {"sparsemark::sliced": 60e-6, "sparsemark::long_rows::join": 10e-6, "sparsemark::dot": 30e-6}
     rows = timed(variant, matrix, us, kernel=kernel, **{"residuals": residuals, "kernel_seconds": parts, **derived})
-    return changed(rows, suite="solve", counters={"iterations": iterations})
+    return changed(
+        rows, suite="solve", operation="solution", preconditioner="none", counters={"iterations": iterations}
+    )
 
 
 def on_vectors(variant, size, us=100.0, kernel="dot", **derived):
@@ -104,8 +112,25 @@ def ceilings_at(threads):
     }
 
 
+def add_speedups(rows):
+    """Among the variants of each problem, unless a test has stated one there."""
+    problems = {}
+    for row in rows:
+        if row.get("aggregate_name") == "median":
+            problem = [row.get(name) for name in ("suite", "kernel", "matrix", "size", "host_threads", "parameters")]
+            problems.setdefault(str(problem), []).append(row)
+    for rivals in problems.values():
+        peers = {row["variant"]: row["real_time"] for row in rivals if row["peer"]}
+        if peers and not any("speedup" in row for row in rivals):
+            best = min(peers, key=peers.get)
+            for row in rivals:
+                speedups = {peer: us / row["real_time"] for peer, us in peers.items()}
+                row |= {"best_peer": best, "speedup": speedups[best], "speedups": speedups}
+
+
 def result(*cases, roofs=True, **changes):
-    rows = [row for case in cases for row in case]
+    rows = [dict(row) for case in cases for row in case]
+    add_speedups(rows)
     threads = sorted({row["host_threads"] for row in rows}) or [2]
     settings = {"suites": ["spmv"], "matrices": [], "variant": "", "threads": threads, "profile": "quick"}
     settings |= {"cache": "warm", "repetitions": 3, "processes": 1, "ceilings": roofs}

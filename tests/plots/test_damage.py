@@ -18,6 +18,9 @@ def damaged(seed):
     cases = [timed("tuned", payback_calls=9), timed("mkl", setup_seconds=0), solved("tuned"), on_vectors("tuned", 64)]
     rows = [case[-2:] for case in (*cases, failed("csr-row", "no"))]
     content = json.loads(json.dumps(result(*rows, matrices=patterns("a.mtx"), **ON_GPU)))
+    if seed // 4 % 2:  # as release 0.1.0 wrote it
+        for row in content["benchmarks"]:
+            del row["operation"]
     choose = random.Random(seed).choice
     holder, key = choose(list(slots(content)))
     holder[key] = choose(WRONG)
@@ -27,7 +30,7 @@ def damaged(seed):
 def test_any_wrong_value_gives_a_table_or_one_line(result_file, tmp_path, capsys):
     good, bad = result_file(timed("tuned"), on_vectors("tuned", 64)), tmp_path / "bad.json"
     statuses = set()
-    for seed in range(400):
+    for seed in range(800):
         bad.write_text(damaged(seed))
         status = main(["table", str(good), str(bad), "--show", ("cases", "findings", "times", "portability")[seed % 4]])
         out, err = capsys.readouterr()

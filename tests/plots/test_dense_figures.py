@@ -2,8 +2,8 @@ import pytest
 
 from drawn import flaws, line, points, texts
 from sparsemark_report.figures import roofline
-from sparsemark_report.figures.dense import rates, transfers
 from sparsemark_report.findings import topics
+from sparsemark_report.suites import dense
 from synthetic import ceilings_at, changed, timed
 
 pytestmark = pytest.mark.usefixtures("styled")
@@ -13,13 +13,14 @@ PARTS = {"to_device_seconds": 0.002, "kernel_seconds": 0.005, "to_host_seconds":
 
 def product(variant, side, us, kernel="gemm", counters=(), **derived):
     rows = timed(variant, f"{side}x{side}x{side}", us, kernel=kernel, flops=2 * side**3, **derived)
-    return changed(rows, suite="dense", counters={"m": side, "n": side, "k": side, **dict(counters)})
+    meaning = {"operation": "gemm"} | ({} if kernel == "gemm" else {"transfers": True})
+    return changed(rows, suite="dense", **meaning, counters={"m": side, "n": side, "k": side, **dict(counters)})
 
 
 def test_products_are_drawn_against_size_under_the_roof_of_their_precision(run_of):
     cases = product("tuned", 1000, 20000), product("tuned", 100, 40), product("mkl", 100, 20)
     add = changed(timed("tuned", "4 of 8x8", kernel="add"), suite="dense")
-    figure = rates.draw(run_of(*cases, add, ceilings=[ceilings_at(2) | {"float_flops_per_second": 200e9}]))
+    figure = dense.draw_rates(run_of(*cases, add, ceilings=[ceilings_at(2) | {"float_flops_per_second": 200e9}]))
     products, operations = figure.axes
     assert points(products, "tuned") == [100, 50, 1000, 100]
     assert set(line(products, "compute").get_ydata()) == {200}
@@ -41,7 +42,7 @@ def test_parts_are_stacked_and_a_model_is_called_one(run_of):
         product("half-share", 1000, 8000, "gemm-half", PARTS | modelled),
         product("even", 100, 8000, "gemm-split", PARTS | {"gain": 0.9, "devices": 1, "ranks": 2}),
     )
-    figure = transfers.draw(run)
+    figure = dense.draw_transfers(run)
     parts, gains = figure.axes
     assert {bars.get_label(): (bars[1].get_x(), bars[1].get_width()) for bars in parts.containers}["compute"] == (2, 5)
     assert parts.containers[-1][0].get_width() == pytest.approx(6)
@@ -52,5 +53,5 @@ def test_parts_are_stacked_and_a_model_is_called_one(run_of):
 
 
 def test_other_suites_have_no_dense_figures(run_of):
-    assert rates.draw(run_of(timed("tuned"))) is None
-    assert transfers.draw(run_of(timed("tuned"))) is None
+    assert dense.draw_rates(run_of(timed("tuned"))) is None
+    assert dense.draw_transfers(run_of(timed("tuned"))) is None

@@ -1,7 +1,7 @@
 import pytest
 
 from drawn import flaws, points, texts
-from sparsemark_report.figures.distributed import projection, scaling
+from sparsemark_report.suites import distributed
 from studies import in_suite
 from synthetic import changed, timed
 
@@ -33,7 +33,7 @@ def sweep(result_of):
 
 
 def test_strong_and_weak_scaling_and_the_shares(sweep):
-    figure = scaling.draw(sweep)
+    figure = distributed.draw_scaling(sweep)
     strong, weak, shares = figure.axes
     assert points(strong, "tuned") == [1, 800, 4, 250]
     assert points(strong, "ideal") == [1, 800, 4, 200]
@@ -44,7 +44,7 @@ def test_strong_and_weak_scaling_and_the_shares(sweep):
 
 
 def test_the_model_is_called_one_and_kept_apart_from_the_measurements(sweep):
-    figure = projection.draw(sweep)
+    figure = distributed.draw_model(sweep)
     (axes,) = figure.axes
     assert points(axes, "tuned") == [1, 800, 4, 250]
     assert points(axes, "tuned, model") == [4, 300, 1024, 20]
@@ -55,4 +55,4 @@ def test_the_model_is_called_one_and_kept_apart_from_the_measurements(sweep):
 
 def test_one_rank_gives_neither(result_of):
     alone = result_of(iteration(1, 800))
-    assert (scaling.draw(alone), projection.draw(alone)) == (None, None)
+    assert (distributed.draw_scaling(alone), distributed.draw_model(alone)) == (None, None)

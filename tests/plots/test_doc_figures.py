@@ -1,8 +1,8 @@
 from xml.etree import ElementTree
 
 import pytest
+from figures import redraw
 
-from doc_figures import redraw
 from sparsemark_report.errors import InputError
 from synthetic import ON_GPU, timed
 

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
+from manual import pages
+from tables import measurements, rewritten
 
-from doc_tables import measurements, pages, rewritten
 from sparsemark_report.errors import InputError
 
 ROOT = Path(__file__).parents[2]
@@ -40,7 +41,7 @@ def test_a_stale_table_is_replaced_by_the_mean_of_the_files_own_times(measured):
 
 
 def test_a_mistyped_table_gets_the_valid_names(measured):
-    with pytest.raises(InputError, match="no table named 'headlines'; the tables are sample, "):
+    with pytest.raises(InputError, match="no table named 'headlines'; the tables are .*sample, headline, "):
         rewritten("<!-- table: headlines -->\n", *measured)
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from drawn import flaws, line, points, texts
-from sparsemark_report.figures import ceilings, roofline
-from sparsemark_report.figures.style import COLOURS
+from sparsemark_report.figures import roofline
+from sparsemark_report.figures.palette import COLOURS
+from sparsemark_report.suites import ceilings
 from studies import linked_ceilings
 from synthetic import ON_GPU, failed, timed
 

@@ -57,7 +57,8 @@ LIMITS = [
     ("memory bandwidth", in_suite("schedule", timed("static"), counters={"imbalance_time": 1.1}), {}),
     ("imbalance", timed("csr-row", us=500), HUB),
     ("memory latency", timed("csr-merge", us=500), HUB),
-    ("arithmetic", timed("tuned", kernel="gemm", flops=8e6), {}),
+    ("arithmetic", timed("tuned", kernel="gemm", flops=8e6, compute_share=0.8), {}),
+    ("arithmetic", timed("tuned", kernel="gemm", flops=8e6, roof_share=None), {}),
     ("unknown", timed("tuned", roof_share=None), {"roofs": False}),
 ]
 

@@ -3,9 +3,9 @@ import csv
 import pytest
 
 from drawn import texts
-from sparsemark_report.figures import ceilings, roofline
-from sparsemark_report.given import read_given
-from sparsemark_report.reroofing import with_given
+from sparsemark_report.figures import roofline
+from sparsemark_report.given import read_given, with_given
+from sparsemark_report.suites import ceilings
 from synthetic import ON_GPU, timed
 
 PLAIN = """BabelStream
@@ -127,7 +127,8 @@ def test_shares_follow_the_given_roof_alone(report, result_file):
     path = result_file(timed("tuned"), timed("mkl", memory_level="L2", roof_share=0.125, working_set_bytes=1e6))
     assert shares(report, path, "--ceilings", "40") == [("memory", 0.25), ("L2", 0.125)]
     assert shares(report, path, "--ceilings", "40", "--ceilings", "L2=100") == [("memory", 0.25), ("L2", 0.1)]
-    assert "200% memory |  | 2.00 ms | above the roof: the given" in report("table", path, "--ceilings", "5").out
+    printed = report("table", path, "--ceilings", "5").out
+    assert "200% memory | 1.00× | 2.00 ms | above the roof: the given" in printed
 
 
 def test_a_result_with_no_roofs_gets_them_but_not_for_what_fits_in_cache(report, result_file):
@@ -150,3 +151,13 @@ def test_figures_mark_a_given_roof(result_of):
     labels = {"memory 40.0 GB/s (given)", "link, pinned 5.00 GB/s (given)", "compute 90.0 GFLOP/s (given)"}
     assert labels <= set(texts(roofline.draw(run)))
     assert ceilings.draw(run).axes[0].get_ylim()[1] > 40
+
+
+def test_a_given_compute_roof_takes_over_where_it_is_the_nearer_and_gives_way_where_not(result_of):
+    def placed(rows, text):
+        (case,) = with_given([result_of(rows)], [read_given(text, [])])[0].timed
+        return case.roof, pytest.approx(case.share)
+
+    assert placed(timed("tuned"), "compute=2.5") == ("compute", 0.8)
+    assert placed(timed("tuned", flops=8e6, compute_share=0.8), "compute=800") == ("memory", 0.5)
+    assert placed(timed("tuned", flops=4e6), "memory=40") == ("compute", 0.4)

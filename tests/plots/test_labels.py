@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from sparsemark_report.labels import short_labels
 from sparsemark_report.model import Input
+from sparsemark_report.text import short_labels
 
 
 def labels(*specs):

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from sparsemark_report.figures import matrices
-from sparsemark_report.gallery import illustrated, prefixes, write_matrices
-from sparsemark_report.reading import read_results, read_runs
+from sparsemark_report.page import illustrated, prefixes, write_matrices
+from sparsemark_report.reading import read_results
 from sparsemark_report.report_folder import MANIFEST, report_folder
 from studies import linked_ceilings, mode, residency, schedule
 from synthetic import GPU, failed, patterns, skipped, solved, timed
@@ -73,7 +73,7 @@ def test_a_run_stopped_before_its_first_case_describes_its_machine(report, resul
 
 def test_each_result_and_thread_count_has_its_own_roofs_and_files(result_file):
     path = result_file(timed("tuned", threads=1), timed("tuned", threads=4), name="my cpu.json")
-    runs = read_runs([path, path])
+    runs = [run for result in read_results([path, path]) for run in result.runs]
     assert [run.ceilings.roofs[-1].bytes_per_second for run in runs[:2]] == [10e9, 40e9]
     assert prefixes(runs) == ["my_cpu-1t-", "my_cpu-4t-", "my_cpu-2-1t-", "my_cpu-2-4t-"]
     assert prefixes(read_results([path, path])) == ["my_cpu-", "my_cpu-2-"]

@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from sparsemark_report.figures import RESULT_PLOTS, RUN_PLOTS
 from sparsemark_report.findings import topics
-from sparsemark_report.gallery import illustrated
+from sparsemark_report.page import RESULT_PLOTS, RUN_PLOTS, illustrated
 from sparsemark_report.reading import read_results
 from studies import linked_ceilings, residency, schedule
 from synthetic import ON_GPU, RESULTS, SCHEMA, failed, on_vectors, patterns, result, sampled, skipped, solved, timed

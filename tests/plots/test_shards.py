@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from sparsemark_report.errors import InputError
-from sparsemark_report.shards import join_shards
+from sparsemark_report.reading import join_shards
 
 
 def shard(name, machine="A"):

@@ -73,3 +73,9 @@ def test_nothing_is_compared_across_precisions_or_orderings(parameters, run_of):
     found = speedups(run_of(timed("tuned"), timed("mkl", us=200), other))
     leads = {task: row.over_best for (task, _), (row,) in found.items()}
     assert leads == pytest.approx({"spmv": 2, f"spmv ({''.join(parameters.values())})": 1.2})
+
+
+def test_a_speedup_is_the_rows_own_and_is_not_worked_out_again(run_of):
+    stated = timed("tuned", best_peer="mkl", speedup=3, speedups={"mkl": 3, "kokkos-kernels": 7})
+    (row,) = speedups(run_of(stated, timed("mkl", us=200), timed("kokkos-kernels", us=150)))["spmv", "tuned"]
+    assert (row.over_best, row.over_each) == (3, {"mkl": 3, "kokkos-kernels": 7})

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from drawn import flaws, line, points, texts
-from sparsemark_report.figures import RUN_PLOTS, dense, matrices, mesh, solve, vector
-from sparsemark_report.figures.cg import convergence, kernels
-from sparsemark_report.figures.spmv import payback, profile, throughput
-from sparsemark_report.figures.style import colour
+from sparsemark_report.figures import matrices
+from sparsemark_report.figures.palette import colour
+from sparsemark_report.page import RUN_PLOTS
+from sparsemark_report.suites import cg, dense, mesh, solve, spmv, vector
 from synthetic import changed, on_vectors, patterns, skipped, solved, timed
 
 pytestmark = pytest.mark.usefixtures("styled")
@@ -18,7 +18,7 @@ def test_a_profile_counts_the_matrices_within_each_factor(run_of):
     draw = random.Random(1).uniform
     times = [{name: draw(100, 500) for name in ("tuned", "mkl", "sliced")[: 2 + (i > 2)]} for i in range(20)]
     cases = [timed(name, f"m{i}", us) for i, own in enumerate(times) for name, us in own.items()]
-    (axes,) = profile.draw(run_of(*cases, skipped("sliced", "no", "m0"))).axes
+    (axes,) = spmv.draw_profile(run_of(*cases, skipped("sliced", "no", "m0"))).axes
     for name in ("tuned", "mkl", "sliced"):
         for factor in (1, 1.3, 2, 5):
             drawn = max((y for x, y in line(axes, name).get_xydata() if x <= factor), default=0)
@@ -28,13 +28,15 @@ def test_a_profile_counts_the_matrices_within_each_factor(run_of):
 def test_throughput_is_against_entries_or_elements(run_of):
     small, large = changed(timed("tuned", "small", us=10), entries=500), timed("tuned", "large")
     run = run_of(large, small, on_vectors("tuned", 64, us=20), on_vectors("tuned", 4096))
-    assert points(throughput.draw(run).axes[0], "tuned") == [500, 120, 100000, 12]
+    assert points(spmv.draw_throughput(run).axes[0], "tuned") == [500, 120, 100000, 12]
     assert points(vector.draw(run).axes[0], "tuned") == [64, 60, 4096, 12]
 
 
 def test_payback_sets_the_cost_beside_the_break_even(run_of):
     ready = [timed("csr-row", name, us=200, setup_seconds=0) for name in "ab"]
-    cost, repaid = payback.draw(run_of(timed("tuned", "a", payback_calls=20), timed("tuned", "b", us=250), *ready)).axes
+    cost, repaid = spmv.draw_payback(
+        run_of(timed("tuned", "a", payback_calls=20), timed("tuned", "b", us=250), *ready)
+    ).axes
     assert points(cost, "tuned") == [10, 0, 10, 1]
     assert points(repaid, "tuned") == [20, 0]
     assert {"tuned: after 20", "tuned: never"} <= set(texts(repaid))
@@ -42,14 +44,16 @@ def test_payback_sets_the_cost_beside_the_break_even(run_of):
 
 def test_convergence_prefers_a_whole_solve_and_survives_a_zero_residual(run_of):
     brief = {"kernel": "cg", "residuals": {"iterations": [0, 1], "relative": [1, 0]}}
-    whole, short = convergence.draw(run_of(timed("tuned", **brief), solved("tuned"), timed("tuned", "b", **brief))).axes
+    whole, short = cg.draw_convergence(
+        run_of(timed("tuned", **brief), solved("tuned"), timed("tuned", "b", **brief))
+    ).axes
     assert points(whole, "tuned, cg") == [0, 1, 25, 1e-3, 50, 1e-6]
-    assert short.get_ylim()[0] == pytest.approx(convergence.FLOOR, abs=0)
+    assert short.get_ylim()[0] == pytest.approx(cg.FLOOR, abs=0)
 
 
 def test_kernel_times_stack_to_the_whole_and_name_a_new_kernel(run_of):
     other = solved("mkl", kernel_seconds={"product": 50e-6, "new": 49e-6, "copy": 1e-6})
-    figure = kernels.draw(run_of(solved("tuned"), other))
+    figure = cg.draw_kernels(run_of(solved("tuned"), other))
     assert [text.get_text() for text in figure.legends[0].texts] == ["product", "dot", "new", "other"]
     ends = [[path.vertices[:, 0].max() for path in bars.get_paths()] for bars in figure.axes[0].collections]
     assert ends == [pytest.approx([70, 100, 100, 100]), pytest.approx([50, 50, 99, 100])]
@@ -88,10 +92,22 @@ def test_sixty_long_names_and_new_variants_stay_legible_and_keep_their_colours(r
     cases += [solved(variant, name, draw(1e3, 1e6), tiled=True) for name in names[:3] for variant in variants]
     cases += [on_vectors(variant, size) for size in (4096, 2**27) for variant in variants]
     run = run_of(*cases, matrices=patterns(*names[:6]))
-    plots = [plot for plot in RUN_PLOTS if plot not in (*dense.PLOTS, *mesh.PLOTS)]
+    plots = [plot for plot in RUN_PLOTS if plot not in (*dense.SUITE.run_plots, *mesh.SUITE.run_plots)]
     figures = {plot.name: plot.draw(run) for plot in plots} | {"matrices": matrices.draw(*matrices.sheets([run]))}
     assert {name: found for name, figure in figures.items() if (found := flaws(figure))} == {}
     curves = [curve for figure in figures.values() for axes in figure.axes for curve in axes.lines]
     for variant in variants:
         used = {curve.get_markerfacecolor() for curve in curves if curve.get_label() == variant}
         assert used == {colour(variant)}
+
+
+def test_any_number_of_preconditioners_is_told_apart_by_the_rows_own_field(run_of):
+    names = ["none", "jacobi", "chebyshev", "ilu", "amg", "ssor"]
+    cases = [changed(solved("tuned", kernel=f"k{i}"), preconditioner=name) for i, name in enumerate(names)]
+    run = run_of(*cases, changed(solved("mkl", kernel="k0"), preconditioner="none"))
+    figure = cg.draw_convergence(run)
+    curves = [line(figure.axes[0], f"tuned, cg{'' if name == 'none' else f'-{name}'}") for name in names]
+    assert len({str(curve._unscaled_dash_pattern) for curve in curves}) == len(names)
+    others = cg.draw_kernels(run), solve.draw(run)
+    assert [len(each.axes) for each in others] == [len(names)] * 2
+    assert [flaws(each) for each in (figure, *others)] == [[]] * 3

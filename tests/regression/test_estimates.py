@@ -6,7 +6,7 @@ from scipy import stats
 
 from sparsemark_report.regression.estimates import Noise, paired, typical_noise, unpaired
 from sparsemark_report.regression.outcome import decide
-from sparsemark_report.regression.samples import Samples, Sheet
+from sparsemark_report.regression.samples import ResultSet, Samples
 from sparsemark_report.regression.verdicts import Policy, compare
 
 
@@ -43,7 +43,7 @@ def simulate(random, deviations, slowdown):
 
     def side(factor):
         times = factor * random.lognormal(0, deviations[:, None], (len(deviations), 3))
-        return Sheet("", {}, {}, "", "", {str(i): Samples("ok", "", tuple(row)) for i, row in enumerate(times)})
+        return ResultSet("", {}, {}, "", "", {str(i): Samples("ok", "", tuple(row)) for i, row in enumerate(times)})
 
     return compare(side(1), side(1 + slowdown), Policy(0.05, 0.05, False), 0.1).judgements
 
@@ -69,9 +69,9 @@ def slower_together(random, processes, shared, slowdown):
     def side(factor):
         luck = random.lognormal(0, 0.095 * shared**0.5, processes)
         times = factor * luck * random.lognormal(0, 0.095 * (1 - shared) ** 0.5, (12, processes))
-        return Sheet("", {}, {}, "", "", {str(i): Samples("ok", "", tuple(row)) for i, row in enumerate(times)})
+        return ResultSet("", {}, {}, "", "", {str(i): Samples("ok", "", tuple(row)) for i, row in enumerate(times)})
 
-    together = decide(compare(side(1), side(1 + slowdown), Policy(0.05, 0.05, False), 0.1), [], 0.05, False).together
+    together = decide(compare(side(1), side(1 + slowdown), Policy(0.05, 0.05, False), 0.1), [], 0.05, False).pooled
     return bool(together and together.slower)
 
 

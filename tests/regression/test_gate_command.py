@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from made_up import table, verdicts
 
-from sparsemark_report.regression.runner import Command
+from sparsemark_report.regression.gate import Command
 
 PROGRAM = Path(os.environ["SPARSEMARK_BIN"], "scripted_benchmark")
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from sparsemark_report.errors import InputError
-from sparsemark_report.regression.gate import Duel, gate, looks
+from sparsemark_report.regression.gate import CommandPair, gate, looks
 from sparsemark_report.regression.outcome import decide
-from sparsemark_report.regression.samples import Samples, Sheet
+from sparsemark_report.regression.samples import ResultSet, Samples
 from sparsemark_report.regression.verdicts import Policy
 
 
@@ -31,13 +31,13 @@ class Program:
         cases = {
             name: Samples("ok", "", (factor * time * draw(0, noise),)) for name, (time, noise) in self.cases.items()
         }
-        return Sheet(self.side, {}, {}, "", "", cases)
+        return ResultSet(self.side, {}, {}, "", "", cases)
 
 
 def run_gate(machine, *commands, kind=Program):
     policy = Policy(0.05, 0.05, False)
-    duels = [Duel(Program(machine, "base", base), kind(machine, "new", new), policy) for base, new in commands]
-    return {one.name: one for one in gate(duels, looks(10, 80), lambda _: None).judgements}
+    sides = [CommandPair(Program(machine, "base", base), kind(machine, "new", new), policy) for base, new in commands]
+    return {one.name: one for one in gate(sides, looks(10, 80), lambda _: None).judgements}
 
 
 def test_looks_double_up_to_the_limit():
@@ -72,7 +72,7 @@ def test_only_doubtful_cases_get_more_pairs_and_the_sides_take_turns():
 def test_a_fault_in_a_later_run_counts(late, verdict):
     class Flaky(Program):
         def run(self, wanted=()):
-            return super().run(wanted) if len(self.machine.log) < 9 else Sheet("new", {}, {}, "", "", late)
+            return super().run(wanted) if len(self.machine.log) < 9 else ResultSet("new", {}, {}, "", "", late)
 
     cases = {"a": (1, 0.01)}
     assert run_gate(Machine(0), (cases, cases), kind=Flaky)["a"].verdict == verdict
@@ -88,6 +88,6 @@ def test_a_case_belongs_to_one_pair_of_commands():
 def test_cases_that_stay_in_doubt_are_judged_together(time, slower):
     machine, policy = Machine(0), Policy(0.05, 0.05, False)
     base, new = (Program(machine, "", dict.fromkeys(map(str, range(60)), (own, 0.25))) for own in (1, time))
-    outcome = decide(gate([Duel(base, new, policy)], looks(10, 10), lambda _: None), [], 0.05, False)
-    assert outcome.together.slower == slower
-    assert outcome.together.change.low < time - 1 < outcome.together.change.high
+    outcome = decide(gate([CommandPair(base, new, policy)], looks(10, 10), lambda _: None), [], 0.05, False)
+    assert outcome.pooled.slower == slower
+    assert outcome.pooled.change.low < time - 1 < outcome.pooled.change.high

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from made_up import case, result, table, untimed
 
-from sparsemark_report.regression.steps import find_steps
+from sparsemark_report.regression.history import find_steps
 
 
 def commits(random, levels, between=0.02):

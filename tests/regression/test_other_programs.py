@@ -8,14 +8,14 @@ import statistics
 import pytest
 from made_up import case, foreign, headline, result, row, table, untimed, verdicts
 
-from sparsemark_report.regression.samples import parse_sheet
+from sparsemark_report.regression.samples import parse_result_set
 
 PLAIN = json.dumps(foreign(row("BM_nan: inf", 840, 0, rate=7)), indent=2)
 
 
 def times(document):
     content = document if isinstance(document, bytes) else json.dumps(document).encode()
-    cases = parse_sheet(content, "file", "real").cases
+    cases = parse_result_set(content, "file", "real").cases
     return {name: pytest.approx(1e9 * seconds) for name, samples in cases.items() for seconds in samples.seconds}
 
 

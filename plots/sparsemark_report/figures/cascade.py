@@ -1,17 +1,16 @@
 """The cascade plot of Sewall and others: how each variant's efficiency falls as platforms are added, its best first."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..labels import elided
 from ..model import Run
 from ..portability import Comparison, comparisons, pennycook, platform_letters
-from ..text import counted, printable
-from .plot import Plot
-from .style import INK, add_legend, key, titled_figure, variant_looks
+from ..suites import Plot
+from ..text import counted, elided
+from .palette import INK, Looks, variant_looks
+from .style import add_legend, key, titled_figure
 
 CAPTION = (
     "Each variant takes the platforms from its best to its worst; beside the panel stand that order and its Pennycook "
@@ -37,14 +36,14 @@ def draw(runs: Sequence[Run]) -> Figure | None:
     panels = [{kind: own for kind in KINDS if (own := known(row, kind))} for row in rows]
     looks = variant_looks(variant for panel in panels for variant in panel["application"])
     heights = [max(1.8, 0.2 * len(panel["application"]) + 0.3) for panel in panels]
-    lines = ["Performance portability", *(f"{letters[name]}: {elided(printable(name), 96)}" for name in used)]
+    lines = ["Performance portability", *(f"{letters[name]}: {elided(name, 96)}" for name in used)]
     figure = titled_figure(lines, 0.3 + 0.22 * len(lines) + sum(heights) + 0.85 * len(rows))
     grid = figure.add_gridspec(len(rows), max(map(len, panels)), height_ratios=heights)
     for y, (row, panel) in enumerate(zip(rows, panels, strict=True)):
         inputs = counted(len(row.problems), "matrix" if row.problems[0].fingerprint else "length")
         for x, (kind, efficiencies) in enumerate(panel.items()):
             axes = figure.add_subplot(grid[y, x])
-            axes.set_title(f"{elided(printable(row.task), 32)}, {inputs}: {kind}", size=10)
+            axes.set_title(f"{elided(row.task, 32)}, {inputs}: {kind}", size=10)
             axes.set_ylabel(KINDS[kind])
             draw_panel(axes, efficiencies, letters, looks)
     styles = {"efficiency on that platform": "-", "Pennycook's metric up to there": "--"}
@@ -52,9 +51,7 @@ def draw(runs: Sequence[Run]) -> Figure | None:
     return figure
 
 
-def draw_panel(
-    axes: Axes, efficiencies: Efficiencies, letters: Mapping[str, str], looks: Mapping[str, Mapping[str, Any]]
-) -> None:
+def draw_panel(axes: Axes, efficiencies: Efficiencies, letters: Mapping[str, str], looks: Looks) -> None:
     handles, labels = [], []
     for variant, own in efficiencies.items():
         order = sorted(own, key=lambda platform: -own[platform])
@@ -64,7 +61,7 @@ def draw_panel(
         handles += axes.plot(counts, [100 * own[platform] for platform in order], lw=1.4, label=variant, **look)
         axes.plot(counts, metric, "--", linewidth=0.9, color=look["color"], label=f"{variant}, metric")
         supported = " ".join(letters[platform] for platform in order if own[platform]) or "none"
-        labels.append(f"{elided(printable(variant), 22)}: {supported}; {metric[-1]:.0f}%")
+        labels.append(f"{elided(variant, 22)}: {supported}; {metric[-1]:.0f}%")
     axes.set(xlim=(0.9, len(order) + 0.1), ylim=(0, 104), xticks=counts, xlabel="Platforms, best first (count)")
     axes.grid()
     title = "Variant: order; metric"

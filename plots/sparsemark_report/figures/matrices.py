@@ -14,11 +14,11 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from ..labels import elided, short_labels
 from ..model import Case, Pattern, Run
-from ..text import count_text, printable
-from .plot import Plot
-from .style import GREY, WIDTH
+from ..suites import Plot
+from ..text import count_text, elided, printable, short_labels
+from .palette import GREY
+from .style import WIDTH
 
 CAPTION = (
     "A thumbnail's cell is darker the more entries it holds, on a logarithmic scale. A histogram counts rows by their "

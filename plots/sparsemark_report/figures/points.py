@@ -1,23 +1,16 @@
-"""Cases as points: colour is the variant, shape the kernel, hollow means in cache and a ring means above the roof."""
+"""Cases as points.
 
-from collections.abc import Callable, Sequence
+On a plane, colour is the variant, shape the kernel, hollow means in cache and a ring means above the roof.
+"""
 
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
+import math
+from collections.abc import Callable, Mapping, Sequence
 
-from ..model import TUNED, Ceilings, Measured, Roof
-from .style import GREY, INK, colour, in_legend_order, kernel_marker, key, roof_look
+from ..model import TUNED, Measured
+from .palette import GREY, INK, Looks, colour, in_legend_order, kernel_marker
+from .style import Axes, Line2D, key, line_axis, plain_log_ticks
 
 CROWD = 100  # Past so many inputs, points are small and translucent, so that their density shows.
-
-
-def roofline_place(case: Measured) -> tuple[float, float]:
-    return case.flops / case.moved_bytes, case.flops / case.seconds / 1e9
-
-
-def draw_roof(axes: Axes, ceilings: Ceilings, roof: Roof, left: float, right: float) -> Line2D:
-    rate = roof.bytes_per_second / 1e9
-    return axes.plot([left, right], [rate * left, rate * right], **roof_look(ceilings, roof))[0]
 
 
 def draw_points(
@@ -59,3 +52,38 @@ def point_keys(cases: Sequence[Measured]) -> list[Line2D]:
     if any(case.roof_note for case in cases):
         keys.append(key("ringed: above its roof", color=INK, marker="o", fillstyle="none", markersize=11, mew=0.6))
     return keys
+
+
+# Dot plots: a line for each matrix and a marker for each variant, on a logarithmic axis.
+
+MOST_LINES = 64
+LINE_HEIGHT = 0.24  # inches
+
+
+def name_lines(axes: Axes, labels: Sequence[str]) -> None:
+    axes.set_yticks(range(len(labels)), labels, size=9)
+
+
+def draw_dots(
+    axes: Axes,
+    lines: Sequence[Mapping[str, float]],
+    looks: Looks,
+    spelled: Callable[[float], str],
+) -> None:
+    """Each line has a positive value for some of the variants. Each variant is a little above or below the next."""
+    for place, (variant, look) in enumerate(looks.items()):
+        lift = 0.4 * ((place + 0.5) / len(looks) - 0.5)
+        if points := [(line[variant], y + lift) for y, line in enumerate(lines) if variant in line]:
+            axes.plot(*zip(*points, strict=True), ls="none", ms=6.5, mec="white", mew=0.4, label=variant, **look)
+    values = [value for line in lines for value in line.values()]
+    margin = max(1.3, math.sqrt(6 * min(values) / max(values)))
+    axes.set_xlim(min(values) / margin, max(values) * margin)
+    axes.set(xscale="log", yticks=[])
+    line_axis(axes, len(lines))
+    axes.hlines(range(len(lines)), *axes.get_xlim(), color="#EAEAEA", linewidth=0.8, zorder=1)
+    plain_log_ticks(axes.xaxis, spelled, dense_below=100)
+
+
+def remark(axes: Axes, y: float, text: str) -> None:
+    """To the right of a line."""
+    axes.text(1.015, y, text, transform=axes.get_yaxis_transform(), va="center_baseline", size=9)

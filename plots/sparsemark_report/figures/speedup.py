@@ -1,20 +1,20 @@
 """The speed-up over peers: a bar an input, on a logarithmic axis so that a loss is as long as the same win."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
-from matplotlib.ticker import NullLocator
 
 from ..groups import extremes
-from ..labels import elided, short_labels
 from ..model import Run
 from ..speedups import Speedup, mean, speedups
-from ..text import printable, ratio_text
-from .style import INK, add_legend, colour, in_legend_order, key, new_figure, variant_looks
+from ..suites import Plot
+from ..text import elided, ratio_text, short_labels
+from .palette import INK, Looks, colour, in_legend_order, variant_looks
+from .points import name_lines
+from .style import add_legend, fixed_ticks, key, line_axis, new_figure, swatch
 
 CAPTION = (
     "A bar is the best peer's median time over ours, and a marker is the same ratio for one peer. A black whisker is a "
@@ -40,7 +40,7 @@ def sections(run: Run) -> list[list[Line]]:
     labels = short_labels(row.input for rows in found.values() for row in rows if row.input)
     result = []
     for (kernel, variant), rows in found.items():
-        heading, shown = elided(printable(f"{kernel}, {variant}")), rows
+        heading, shown = elided(f"{kernel}, {variant}"), rows
         if len(rows) > MOST_BARS:
             heading += f": best and worst {MOST_BARS // 2}"
             shown = extremes(sorted(rows, key=lambda row: -row.over_best), MOST_BARS)
@@ -74,7 +74,7 @@ def draw(run: Run) -> Figure | None:
         draw_lines(axes, lines)
         draw_peers(axes, lines, peers)
     ours = in_legend_order(variant for column in columns for _, variant, _ in column)
-    bars = [Patch(color=colour(name), label=f"{elided(printable(name))} over the best peer") for name in ours]
+    bars = [swatch(f"{elided(name)} over the best peer", colour(name)) for name in ours]
     kinds = sorted({row.interval.across_processes for row in rows if row.interval})
     whiskers = [key(linestyle="-", **WHISKERS[kind]) for kind in kinds]
     add_legend(figure, [*bars, *whiskers, *(key(f"over {peer}", **look) for peer, look in peers.items())])
@@ -103,9 +103,7 @@ def draw_axis(axes: Axes, rows: Sequence[Speedup]) -> None:
         ticks = [2.0 ** (step * power) for power in range(-6, 7)]
     ticks = [tick for tick in ticks if low <= tick <= high]
     axes.set(xscale="log", xlim=(low, high), xlabel="Speed-up (×, peer's time / ours)")
-    axes.set_xticks(ticks, [f"{tick:.3g}×" if tick < 1 else f"{tick:g}×" for tick in ticks])
-    axes.xaxis.set_minor_locator(NullLocator())
-    axes.grid(axis="x")
+    fixed_ticks(axes.xaxis, ticks, lambda tick: f"{tick:.3g}×" if tick < 1 else f"{tick:g}×")
     axes.axvspan(low, 1, color="#F3F3F3", zorder=0)
     axes.axvline(1, color=INK, linewidth=1.1, zorder=3)
     axes.spines["left"].set_visible(False)
@@ -115,9 +113,8 @@ def draw_axis(axes: Axes, rows: Sequence[Speedup]) -> None:
 
 
 def draw_lines(axes: Axes, lines: Sequence[Line]) -> None:
-    axes.set_yticks(range(len(lines)), [label for label, _, _ in lines], size=9)
-    axes.set_ylim(len(lines) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
+    name_lines(axes, [label for label, _, _ in lines])
+    line_axis(axes, len(lines))
     for y, (tick, (_, variant, row)) in enumerate(zip(axes.get_yticklabels(), lines, strict=True)):
         if row is None:
             tick.set(weight="bold", size=10)
@@ -135,7 +132,7 @@ def draw_lines(axes: Axes, lines: Sequence[Line]) -> None:
         axes.text(1.03, y, value, transform=axes.get_yaxis_transform(), va="center_baseline", size=9, weight=weight)
 
 
-def draw_peers(axes: Axes, lines: Sequence[Line], peers: Mapping[str, Mapping[str, Any]]) -> None:
+def draw_peers(axes: Axes, lines: Sequence[Line], peers: Looks) -> None:
     edge = axes.get_xlim()[1]
     each = [row.over_each if row else {} for _, _, row in lines]
     for peer, look in peers.items():
@@ -145,3 +142,6 @@ def draw_peers(axes: Axes, lines: Sequence[Line], peers: Mapping[str, Mapping[st
         if beyond := [ratio for ratio in own.values() if ratio > edge]:
             value = ("≥" if len(beyond) > 1 else "") + ratio_text(min(beyond))
             axes.annotate(value, (edge, y), (-6, 0), textcoords="offset points", ha="right", va="center", size=8)
+
+
+PLOT = Plot("speedup", "Speed-up over peers", draw, CAPTION, "No kernel was timed beside a peer.")

@@ -8,13 +8,11 @@ from pathlib import Path
 from ..errors import CheckFailed, InputError
 from ..output import claim, write_files
 from ..report_folder import report_folder
-from .gate import Duel, gate, looks
-from .history import read_tracks
-from .outcome import decide
-from .runner import Command, named_files
+from .gate import Command, CommandPair, gate, looks, named_files
+from .history import read_trends
+from .outcome import decide, read_waivers
 from .sides import read_side, result_files, side_files
 from .verdicts import INCONCLUSIVE, Comparison, Policy, compare
-from .waivers import read_waivers
 from .writing import junit, markdown
 
 
@@ -49,8 +47,10 @@ def gate_action(arguments: argparse.Namespace) -> str:
 
     def run(policy: Policy) -> Comparison:
         lines = zip(arguments.base, arguments.new, strict=True)
-        duels = [Duel(Command("--base", base, clock), Command("--new", new, clock), policy) for base, new in lines]
-        return gate(duels, looks(arguments.pairs, most), say)
+        commands = [
+            CommandPair(Command("--base", base, clock), Command("--new", new, clock), policy) for base, new in lines
+        ]
+        return gate(commands, looks(arguments.pairs, most), say)
 
     return conclude(arguments, [file for line in arguments.base + arguments.new for file in named_files(line)], run)
 
@@ -58,10 +58,10 @@ def gate_action(arguments: argparse.Namespace) -> str:
 def history_action(arguments: argparse.Namespace) -> str:
     from .history_page import write_history  # Importing matplotlib takes most of a second.
 
-    tracks = read_tracks(arguments.folder, arguments.order, arguments.threshold, arguments.clock)
+    trends = read_trends(arguments.folder, arguments.order, arguments.threshold, arguments.clock)
     inputs = [*result_files(arguments.folder), *filter(None, [arguments.order])]
     with report_folder(arguments.out, "history", inputs) as folder:
-        return write_history(tracks, folder)
+        return write_history(trends, folder)
 
 
 ACTIONS = {"compare": compare_action, "gate": gate_action, "history": history_action}

@@ -11,11 +11,11 @@ import jinja2
 from matplotlib.figure import Figure
 
 from ..figures.style import house_style, render
-from ..labels import elided
 from ..report_folder import PAGE, ReportFolder
-from ..text import counted, duration_unit, printable
-from .history import Point, Track
-from .writing import markdown_table, percent
+from ..tables import Table, as_markdown
+from ..text import counted, duration_unit, elided, printable
+from .history import Point, Trend
+from .writing import percent
 
 HEADINGS = ("Case", "Changed at", "After", "Change", "Interval", "Note", "Platform")
 BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#999999"
@@ -48,59 +48,59 @@ def short_name(point: Point, digits: int) -> str:
     """A hash is known by its start, but other names may differ only at their end."""
     commit = printable(point.commit)
     commit = commit[:digits] if re.fullmatch("[0-9a-f]+(-dirty)?", commit) else elided(commit, 20)
-    return f"{commit} ({elided(printable(point.label), 24)})" if point.label else commit
+    return f"{commit} ({elided(point.label, 24)})" if point.label else commit
 
 
-def change_rows(track: Track) -> Iterator[list[str]]:
+def change_rows(trend: Trend) -> Iterator[list[str]]:
     """A step lies after the last commit with a time, and at or before the one named."""
-    for before, place in pairwise(track.timed()):
-        if change := track.steps.get(place):
-            old, new = track.points[before], track.points[place]
+    for before, place in pairwise(trend.timed()):
+        if change := trend.steps.get(place):
+            old, new = trend.points[before], trend.points[place]
             plans = old.samples.plan, new.samples.plan
             note = f"plan was '{plans[0]}', is '{plans[1]}'" if plans[0] != plans[1] else ""
             interval = f"{percent(change.low)} to {percent(change.high)}"
-            row = [track.name, full_name(new), full_name(old), percent(change.estimate), interval, note, track.platform]
+            row = [trend.name, full_name(new), full_name(old), percent(change.estimate), interval, note, trend.platform]
             yield [printable(cell) for cell in row]
 
 
-def draw(track: Track) -> Figure:
+def draw(trend: Trend) -> Figure:
     figure = Figure(figsize=(12, 3.8), layout="constrained")
     axes = figure.add_subplot()
-    seconds = track.timed()
+    seconds = trend.timed()
     unit, scale = duration_unit(max(map(max, seconds.values())))
     means = {place: geometric_mean(each) / scale for place, each in seconds.items()}
 
     places, times = zip(*((place, time / scale) for place, each in seconds.items() for time in each), strict=True)
     axes.plot(places, times, ".", color=GREY, label="process")
     axes.plot(list(means), list(means.values()), "o", color=BLUE, markersize=5, label="commit")
-    for start, end in pairwise([0, *track.steps, len(track.points)]):
+    for start, end in pairwise([0, *trend.steps, len(trend.points)]):
         level = geometric_mean(mean for place, mean in means.items() if start <= place < end)
         axes.hlines(level, start - 0.4, end - 0.6, color=BLUE, linewidth=1, label="" if start else "level")
-    if wrong := [place for place in range(len(track.points)) if place not in seconds]:
+    if wrong := [place for place in range(len(trend.points)) if place not in seconds]:
         axes.plot(wrong, [0] * len(wrong), "X", color=RED, clip_on=False, label="wrong or failed")
-    for place, change in track.steps.items():
+    for place, change in trend.steps.items():
         colour = RED if change.estimate > 0 else GREEN
         axes.axvline(place, color=colour, linestyle="--", linewidth=1)
-        label = f" {short_name(track.points[place], 8)} {percent(change.estimate)}"
+        label = f" {short_name(trend.points[place], 8)} {percent(change.estimate)}"
         axes.text(place, 0.02, label, transform=axes.get_xaxis_transform(), rotation=90, ha="right", color=colour)
 
-    ticks = range(0, len(track.points), math.ceil(len(track.points) / MOST_TICKS))
-    axes.set_xticks(ticks, [short_name(track.points[place], 12) for place in ticks], rotation=35, ha="right")
-    axes.set(xlabel="commit", ylabel=f"time ({unit})", xlim=(-0.6, len(track.points) - 0.4), ylim=(0, 1.1 * max(times)))
-    axes.set_title("\n".join(textwrap.fill(printable(line), 130) for line in (track.name, track.platform)))
+    ticks = range(0, len(trend.points), math.ceil(len(trend.points) / MOST_TICKS))
+    axes.set_xticks(ticks, [short_name(trend.points[place], 12) for place in ticks], rotation=35, ha="right")
+    axes.set(xlabel="commit", ylabel=f"time ({unit})", xlim=(-0.6, len(trend.points) - 0.4), ylim=(0, 1.1 * max(times)))
+    axes.set_title("\n".join(textwrap.fill(printable(line), 130) for line in (trend.name, trend.platform)))
     figure.legend(loc="outside right center")
     return figure
 
 
-def write_history(tracks: Sequence[Track], folder: ReportFolder) -> str:
+def write_history(trends: Sequence[Trend], folder: ReportFolder) -> str:
     figures = []
     with house_style():
-        for number, track in enumerate(sorted(tracks, key=lambda track: not track.steps), 1):
-            figures.append((f"case-{number}.svg", printable(track.name)))
-            folder.add(figures[-1][0], render(draw(track), ["svg"])["svg"])
-    rows = [row for track in tracks for row in change_rows(track)]
-    commits = len({point.commit for track in tracks for point in track.points})
-    summary = f"{counted(len(rows), 'change')} in {counted(len(tracks), 'case')} over {counted(commits, 'commit')}."
+        for number, trend in enumerate(sorted(trends, key=lambda trend: not trend.steps), 1):
+            figures.append((f"case-{number}.svg", printable(trend.name)))
+            folder.add(figures[-1][0], render(draw(trend), ["svg"])["svg"])
+    rows = [row for trend in trends for row in change_rows(trend)]
+    commits = len({point.commit for trend in trends for point in trend.points})
+    summary = f"{counted(len(rows), 'change')} in {counted(len(trends), 'case')} over {counted(commits, 'commit')}."
     page = TEMPLATE.render(summary=summary, headings=HEADINGS, rows=rows, figures=figures)
     folder.add(PAGE, page.encode())
-    return f"{summary}\n" + (f"\n{markdown_table(HEADINGS, rows)}\n" if rows else "")
+    return f"{summary}\n" + (f"\n{as_markdown(Table(HEADINGS, rows))}\n" if rows else "")

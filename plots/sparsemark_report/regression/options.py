@@ -5,8 +5,6 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from ..subcommands import add_subcommand
-
 
 def percentage(text: str) -> float:
     """Returns a share."""
@@ -52,9 +50,9 @@ def add_judging(command: argparse.ArgumentParser) -> None:
     command.add_argument("--junit", metavar="FILE", type=Path, help="write JUnit XML, a test for each case")
 
 
-def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_commands(add_command: Callable[[str, str, str], argparse.ArgumentParser]) -> None:
     def add(name: str, summary: str, example: str) -> argparse.ArgumentParser:
-        command = add_subcommand(commands, name, summary, f"sparsemark-report {name} {example}")
+        command = add_command(name, summary, f"sparsemark-report {name} {example}")
         command.set_defaults(action=act(name))
         add_percentage(command, "--threshold", "5", "the change in time that is accepted")
         command.add_argument(

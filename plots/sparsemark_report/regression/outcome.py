@@ -1,12 +1,59 @@
-"""Whether a comparison passes, given the waivers and how strict the user is."""
+"""Whether a comparison passes, given how strict the user is and the waivers: known changes that are accepted.
 
+A waiver's line is `KIND [LIMIT%] PATTERN [# reason]`.
+"""
+
+import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from ..errors import InputError
+from ..fields import numbered_lines
 from .estimates import Change
 from .samples import NOT_COMPARABLE, OK, WRONG
 from .verdicts import INCONCLUSIVE, ITERATIONS, SAME, SLOWER, VANISHED, Comparison, Judgement
-from .waivers import Waiver
+
+KINDS = (SLOWER, ITERATIONS, VANISHED, INCONCLUSIVE)
+LINE = re.compile(r"(?P<kind>\S+)\s*(?:(?P<limit>[-+.,\d]+)\s*(?P<sign>%)?(?:\s+|$))?(?P<pattern>.*)")
+
+
+@dataclass(frozen=True)
+class Waiver:
+    place: str
+    kind: str
+    limit: float
+    pattern: re.Pattern[str]
+    reason: str
+
+    def covers(self, name: str, fault: str, size: float) -> bool:
+        """Whoever accepts a slowdown accepts the doubt about one."""
+        of_kind = fault == self.kind or (fault, self.kind) == (INCONCLUSIVE, SLOWER)
+        return of_kind and size <= self.limit and bool(self.pattern.fullmatch(name))
+
+
+def read_waivers(path: Path) -> list[Waiver]:
+    waivers = []
+    for number, line in numbered_lines(path):
+        rule, *reason = re.split(r"(?:^|\s)#", line, maxsplit=1)
+        if parts := LINE.fullmatch(rule.strip()):
+            waivers.append(read_waiver(f"{path}:{number}", parts, "".join(reason).strip()))
+    return waivers
+
+
+def read_waiver(place: str, parts: re.Match[str], reason: str) -> Waiver:
+    kind, limit = parts["kind"].lower(), parts["limit"]
+    if kind not in KINDS:
+        raise InputError(f"{place}: '{parts['kind']}' cannot be waived; a line starts with one of {', '.join(KINDS)}")
+    if limit and not (parts["sign"] and re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)", limit)):
+        raise InputError(f"{place}: the limit '{limit}' is not a percentage such as 12.5%")
+    if limit and kind == VANISHED:
+        raise InputError(f"{place}: a vanished case takes no limit")
+    if not parts["pattern"]:
+        raise InputError(f"{place}: the case's name is missing; * stands for any text")
+    pattern = re.compile(".*".join(map(re.escape, parts["pattern"].split("*"))), re.IGNORECASE | re.DOTALL)
+    return Waiver(place, kind, float(limit) / 100 if limit else math.inf, pattern, reason)
 
 
 @dataclass(frozen=True)
@@ -17,7 +64,7 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Together:
+class Pooled:
     """The cases that are neither slower nor faster by themselves, judged as one."""
 
     cases: int
@@ -31,7 +78,7 @@ class Outcome:
     notes: list[str]
     threshold: float
     warnings: list[str]
-    together: Together | None
+    pooled: Pooled | None
 
     @property
     def failures(self) -> int:
@@ -39,7 +86,7 @@ class Outcome:
 
     @property
     def failed(self) -> bool:
-        return bool(self.failures or (self.together and self.together.slower))
+        return bool(self.failures or (self.pooled and self.pooled.slower))
 
 
 def faults_of(judgement: Judgement, threshold: float, strict: bool) -> Iterator[tuple[str, float]]:
@@ -64,12 +111,12 @@ def rule(judgement: Judgement, waivers: Sequence[Waiver], threshold: float, stri
     return ruling
 
 
-def judge_together(comparison: Comparison, cases: Sequence[Judgement], threshold: float) -> Together | None:
+def judge_pooled(comparison: Comparison, cases: Sequence[Judgement], threshold: float) -> Pooled | None:
     """The `same` cases count too, since the inconclusive ones alone are those that luck made look slow."""
     if sum(one.verdict == INCONCLUSIVE for one in cases) < 2:
         return None
     change = comparison.pooled_change([(one.base.seconds, one.new.seconds) for one in cases if one.base and one.new])
-    return Together(len(cases), change, change.low > threshold)
+    return Pooled(len(cases), change, change.low > threshold)
 
 
 def decide(comparison: Comparison, waivers: Sequence[Waiver], threshold: float, strict: bool) -> Outcome:
@@ -84,5 +131,5 @@ def decide(comparison: Comparison, waivers: Sequence[Waiver], threshold: float, 
             pool.append(one)
     idle = [f"The waiver at {waiver.place} covered nothing." for waiver in waivers if waiver not in used]
     return Outcome(
-        rulings, comparison.notes + idle, threshold, comparison.warnings, judge_together(comparison, pool, threshold)
+        rulings, comparison.notes + idle, threshold, comparison.warnings, judge_pooled(comparison, pool, threshold)
     )

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from statistics import median
 
-from ..errors import InputError
-from ..fields import LARGEST, Json, number, text
-from ..reading import FORMAT
+from ..errors import InputError, blaming, within
+from ..fields import LARGEST, Json, check_format, is_probe, number, text
+from ..migration import migrate
 from ..text import bytes_text
-from .benchmarks import benchmarks_of
-from .document import find_document
+from .benchmarks import benchmarks_of, find_document
 
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 OK, SKIPPED = "ok", "skipped"
@@ -45,7 +44,7 @@ class Samples:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ResultSet:
     """The cases of one or more runs of one build on one machine. `source` names them in messages."""
 
     source: str
@@ -59,29 +58,26 @@ class Sheet:
     complete: bool = True
     warnings: tuple[str, ...] = ()
 
-    def finished(self) -> "Sheet":
+    def finished(self) -> "ResultSet":
         """The cases that an unfinished run lacks would go unjudged."""
         if not self.complete:
             raise InputError(f"{self.source}: the run did not finish (`complete` is false); resume it, or run it again")
         return self
 
 
-def read_sheet(path: Path, clock: str) -> Sheet:
-    try:
-        return parse_sheet(path.read_bytes(), str(path), clock)
-    except OSError as error:
-        raise InputError(f"{path}: cannot read: {error.strerror}") from error
+def read_result_set(path: Path, clock: str) -> ResultSet:
+    with blaming(path, "read"):
+        return parse_result_set(path.read_bytes(), str(path), clock)
 
 
-def parse_sheet(content: bytes, source: str, clock: str) -> Sheet:
+def parse_result_set(content: bytes, source: str, clock: str) -> ResultSet:
     """`clock` is real or cpu."""
     document = find_document(content, source)
     context = document["context"]
     ours = "sparsemark_format" in context
-    if isinstance(version := context.get("sparsemark_format"), int) and version > FORMAT:
-        raise InputError(f"{source}: format {version} is newer than format {FORMAT}; upgrade sparsemark-report")
-    try:
-        return Sheet(
+    check_format(context, source)
+    with within(source):
+        return ResultSet(
             source=source,
             hardware=hardware_of(context),
             build=build_of(context),
@@ -93,10 +89,6 @@ def parse_sheet(content: bytes, source: str, clock: str) -> Sheet:
             complete=context.get("complete") is not False,
             warnings=warnings_of(context),
         )
-    except KeyError as error:
-        raise InputError(f"{source}: damaged result file: the field {error} is missing") from error
-    except (TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise InputError(f"{source}: damaged result file: {error}") from error
 
 
 def warnings_of(context: Json) -> tuple[str, ...]:
@@ -136,8 +128,9 @@ def build_of(context: Json) -> dict[str, str]:
 
 
 def read_cases(rows: list[Json], time: str, ours: bool) -> dict[str, Samples]:
-    # Probes measure the machine.
-    rows = [row for row in rows if not (ours and row["suite"] == "ceilings" and row["status"] == OK)]
+    if ours:
+        migrate(rows)
+        rows = [row for row in rows if not is_probe(row)]  # Probes measure the machine.
     return {name: read_samples(name, own, time, ours) for name, own in benchmarks_of(rows, ours).items()}
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
-from .samples import OK, Samples, Sheet, distinct, read_sheet
+from .samples import OK, ResultSet, Samples, distinct, read_result_set
 
 
 def result_files(folder: Path) -> list[Path]:
@@ -20,24 +20,24 @@ def side_files(path: Path) -> list[Path]:
     return result_files(path) if path.is_dir() else [path]
 
 
-def read_side(path: Path, clock: str) -> Sheet:
-    sheets = [read_sheet(file, clock).finished() for file in side_files(path)]
-    shared = shared_names(sheets)
-    return replace(pool([with_program(sheet, shared) for sheet in sheets]), source=str(path))
+def read_side(path: Path, clock: str) -> ResultSet:
+    sets = [read_result_set(file, clock).finished() for file in side_files(path)]
+    shared = shared_names(sets)
+    return replace(pool([with_program(results, shared) for results in sets]), source=str(path))
 
 
-def shared_names(sheets: Iterable[Sheet]) -> set[str]:
+def shared_names(sets: Iterable[ResultSet]) -> set[str]:
     """Those that several programs give to a case. Such cases are not runs of one benchmark."""
     programs = defaultdict(set)
-    for sheet in sheets:
-        for name in sheet.cases:
-            programs[name].add(sheet.program)
+    for results in sets:
+        for name in results.cases:
+            programs[name].add(results.program)
     return {name for name in programs if len(programs[name]) > 1}
 
 
-def with_program(sheet: Sheet, names: Collection[str]) -> Sheet:
-    cases = {f"{name} ({sheet.program})" if name in names else name: own for name, own in sheet.cases.items()}
-    return replace(sheet, cases=cases)
+def with_program(results: ResultSet, names: Collection[str]) -> ResultSet:
+    cases = {f"{name} ({results.program})" if name in names else name: own for name, own in results.cases.items()}
+    return replace(results, cases=cases)
 
 
 def differences(one: Mapping[str, str], other: Mapping[str, str]) -> str:
@@ -45,22 +45,22 @@ def differences(one: Mapping[str, str], other: Mapping[str, str]) -> str:
     return "; ".join(f"{name} {one[name] or 'none'} against {other[name] or 'none'}" for name in unlike)
 
 
-def pool(sheets: Sequence[Sheet]) -> Sheet:
+def pool(sets: Sequence[ResultSet]) -> ResultSet:
     """Further runs add processes to a case, and shards add cases."""
-    first = sheets[0]
+    first = sets[0]
     cases: dict[str, Samples] = {}
-    for sheet in sheets:
-        if unlike := differences(sheet.hardware | sheet.build, first.hardware | first.build):
-            raise InputError(f"{sheet.source}: cannot be pooled with {first.source}: {unlike}")
-        for name, samples in sheet.cases.items():
+    for results in sets:
+        if unlike := differences(results.hardware | results.build, first.hardware | first.build):
+            raise InputError(f"{results.source}: cannot be pooled with {first.source}: {unlike}")
+        for name, samples in results.cases.items():
             known = cases.get(name)
             if known and known.status == samples.status == OK and known.fingerprint != samples.fingerprint:
-                raise InputError(f"{sheet.source}: {name} has another matrix than in the runs pooled with it")
+                raise InputError(f"{results.source}: {name} has another matrix than in the runs pooled with it")
             cases[name] = known + samples if known else samples
-    return replace(first, cases=cases, warnings=distinct(each for sheet in sheets for each in sheet.warnings))
+    return replace(first, cases=cases, warnings=distinct(each for results in sets for each in results.warnings))
 
 
-def check_comparable(base: Sheet, new: Sheet, any_hardware: bool) -> list[str]:
+def check_comparable(base: ResultSet, new: ResultSet, any_hardware: bool) -> list[str]:
     """Returns what a reader should know of how the sides differ."""
     if not any(samples.status == OK for samples in base.cases.values()):
         cause = next((f" ({name}: {samples.message})" for name, samples in base.cases.items() if samples.message), "")
@@ -81,7 +81,7 @@ def warning_lines(base: Sequence[str], new: Sequence[str]) -> list[str]:
     return [f"Warning from {side}: {warning}" for warning, side in sides.items()]
 
 
-def match_cases(base: Sheet, new: Sheet) -> dict[str, tuple[Samples | None, Samples | None]]:
+def match_cases(base: ResultSet, new: ResultSet) -> dict[str, tuple[Samples | None, Samples | None]]:
     """By name; or by fingerprint, if a matrix has moved to another path. Then it goes by its new name."""
     moved = {new.cases[name].identity: name for name in new.cases if name not in base.cases}
     moved.pop("", None)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from .estimates import Change, noise_within, typical_noise, unpaired
-from .samples import ERRORS, FAILED, NOT_COMPARABLE, OK, WRONG, Samples, Sheet
+from .estimates import Change, Sides, noise_within, pooled_unpaired, typical_noise, unpaired
+from .samples import ERRORS, FAILED, NOT_COMPARABLE, OK, WRONG, ResultSet, Samples
 from .sides import check_comparable, match_cases, warning_lines
-from .together import Sides, pooled_unpaired
 
 FASTER, SAME, SLOWER, INCONCLUSIVE = "faster", "same", "slower", "inconclusive"
 ITERATIONS, VANISHED, ADDED, UNTIMED = "iterations", "vanished", "added", "untimed"
@@ -96,7 +95,7 @@ def judge(
     return Judgement(name, time_verdict(change, policy.threshold), "; ".join(notes), base, new, change, rise)
 
 
-def compare(base: Sheet, new: Sheet, policy: Policy, assumed_noise: float) -> Comparison:
+def compare(base: ResultSet, new: ResultSet, policy: Policy, assumed_noise: float) -> Comparison:
     """Of sides that were measured apart. Bonferroni's correction shares the risk among the timed cases."""
     notes = check_comparable(base, new, policy.any_hardware)
     matched = match_cases(base, new)

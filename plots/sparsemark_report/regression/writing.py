@@ -1,13 +1,12 @@
 """An outcome as Markdown for a pull request, and as JUnit XML."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from statistics import median
 from xml.etree import ElementTree
 
-from ..tables import markdown_text
+from ..tables import Table, as_markdown, markdown_text
 from ..text import counted, duration_text, printable
-from .outcome import Outcome, Ruling, Together
+from .outcome import Outcome, Pooled, Ruling
 from .samples import NOT_COMPARABLE, Samples
 from .verdicts import ADDED, FASTER, INCONCLUSIVE, ITERATIONS, SAME, SLOWER, UNTIMED
 
@@ -46,11 +45,6 @@ def cells(ruling: Ruling) -> list[str]:
     return [one.name, verdict, time_text(one.base), time_text(one.new), *figures, note_text(ruling)]
 
 
-def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *([markdown_text(cell) for cell in row] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def summary(outcome: Outcome) -> str:
     counts = Counter(ruling.judgement.verdict for ruling in outcome.rulings)
     text = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
@@ -68,8 +62,8 @@ def headline(outcome: Outcome) -> str:
     cases = counted(len(outcome.rulings), "case")
     if outcome.failures:
         return f"failed in {outcome.failures:,} of {cases}"
-    if outcome.together and outcome.together.slower:
-        return f"failed, as {counted(outcome.together.cases, 'case')} are slower together"
+    if outcome.pooled and outcome.pooled.slower:
+        return f"failed, as {counted(outcome.pooled.cases, 'case')} are slower together"
     counts = Counter(ruling.judgement.verdict for ruling in outcome.rulings)
     passed = counts[SAME] + counts[FASTER] + counts[SLOWER]  # The slower ones are waived.
     if passed == len(outcome.rulings):
@@ -80,10 +74,10 @@ def headline(outcome: Outcome) -> str:
     return f"passed in {passed:,} of {cases}" + (f", undecided in {doubtful:,}" if doubtful else "")
 
 
-def together_text(together: Together) -> str:
-    change = together.change
+def pooled_text(pooled: Pooled) -> str:
+    change = pooled.change
     return (
-        f"Taken together, {counted(together.cases, 'case')} changed by {percent(change.estimate)} "
+        f"Taken together, {counted(pooled.cases, 'case')} changed by {percent(change.estimate)} "
         f"({percent(change.low)} to {percent(change.high)}) in the geometric mean."
     )
 
@@ -91,7 +85,7 @@ def together_text(together: Together) -> str:
 def markdown(outcome: Outcome) -> str:
     blocks = [f"## Performance: {headline(outcome)}"]
     blocks += [f"> {markdown_text(warning)}" for warning in outcome.warnings]
-    blocks += [summary(outcome), *([together_text(outcome.together)] if outcome.together else [])]
+    blocks += [summary(outcome), *([pooled_text(outcome.pooled)] if outcome.pooled else [])]
     blocks += map(markdown_text, outcome.notes)
 
     def is_plain(ruling: Ruling) -> bool:
@@ -102,10 +96,10 @@ def markdown(outcome: Outcome) -> str:
     if len(folded) <= OPEN_ROWS:
         folded = []
     if shown := rulings[: len(rulings) - len(folded)]:
-        blocks.append(markdown_table(HEADINGS, map(cells, shown)))
+        blocks.append(as_markdown(Table(HEADINGS, [*map(cells, shown)])))
     if folded:
         opening = f"<details><summary>{len(folded)} cases with no change shown</summary>"
-        blocks += [opening, markdown_table(HEADINGS, map(cells, folded)), "</details>"]
+        blocks += [opening, as_markdown(Table(HEADINGS, [*map(cells, folded)])), "</details>"]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -122,9 +116,9 @@ def junit(outcome: Outcome) -> str:
         elif ruling.waivers or ruling.judgement.verdict in (INCONCLUSIVE, NOT_COMPARABLE, ADDED, UNTIMED):
             ElementTree.SubElement(case, "skipped", message=details)
         ElementTree.SubElement(case, "system-out").text = details
-    if outcome.together and outcome.together.slower:
+    if outcome.pooled and outcome.pooled.slower:
         case = ElementTree.SubElement(suite, "testcase", classname="performance", name="the cases together")
-        ElementTree.SubElement(case, "failure", type=SLOWER, message=together_text(outcome.together))
+        ElementTree.SubElement(case, "failure", type=SLOWER, message=pooled_text(outcome.pooled))
     if outcome.warnings:
         ElementTree.SubElement(suite, "system-err").text = "\n".join(map(printable, outcome.warnings))
     for count, path in (("tests", "testcase"), ("failures", "testcase/failure"), ("skipped", "testcase/skipped")):
