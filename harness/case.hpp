@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "matrices/portrait.hpp"
+#include "matrices/sparsity_plot.hpp"
 
 namespace sparsemark::detail {
 

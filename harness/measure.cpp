@@ -18,7 +18,7 @@ void set_outcome(Json& record, const char* outcome, const std::string& message) 
 
 /// Runs `step`, and returns the status and message for what it threw, if it did.
 template <class Step>
-std::optional<std::pair<const char*, std::string>> mishap_in(const Step& step) {
+std::optional<std::pair<const char*, std::string>> failure_in(const Step& step) {
   try {
     ranks::together(step);
     return std::nullopt;
@@ -118,8 +118,8 @@ Json unmeasured_group(const Group& group, const char* outcome, const std::string
 
 Json measure_group(const Group& group, const Settings& settings) {
   std::optional<MatrixFacts> facts;
-  if (const auto mishap = mishap_in([&] { facts = group.load(); })) {
-    return unmeasured_group(group, mishap->first, mishap->second);
+  if (const auto failure = failure_in([&] { facts = group.load(); })) {
+    return unmeasured_group(group, failure->first, failure->second);
   }
 
   Json records = unmeasured_group(group, status::failed, "");
@@ -136,8 +136,8 @@ Json measure_group(const Group& group, const Settings& settings) {
       if (!facts->sha256.empty()) record["sha256"] = facts->sha256;
       if (i == 0 && (facts->rows == 0 || !facts->row_lengths.empty())) record["portrait"] = portrait_of(*facts);
     }
-    const auto mishap = mishap_in([&] { prepared[i] = prepare_and_verify(group, group.cases[i], record); });
-    if (mishap) set_outcome(record, mishap->first, mishap->second);
+    const auto failure = failure_in([&] { prepared[i] = prepare_and_verify(group, group.cases[i], record); });
+    if (failure) set_outcome(record, failure->first, failure->second);
     if (prepared[i]) fit.push_back(&*prepared[i]);
   }
 

@@ -13,34 +13,24 @@ add_library(sparsemark_matrices STATIC
   matrix_file.cpp
   part.cpp
   poly_mesh.cpp
-  portrait.cpp
+  sparsity_plot.cpp
   reorder.cpp
   sets.cpp
   spec.cpp
   vector_file.cpp
-  collection/archives.cpp
   collection/cache.cpp
-  collection/filter.cpp
   collection/names.cpp
-  collection/settings.cpp
-  generate/banded.cpp
-  generate/circuit.cpp
-  generate/fem.cpp
   generate/generators.cpp
   generate/graphs.cpp
-  generate/mesh.cpp
-  generate/node_graph.cpp
-  generate/stencil.cpp
+  generate/meshes.cpp
+  generate/grids.cpp
   generate/tile.cpp
   mesh/block_plan.cpp
   mesh/colours.cpp
-  mesh/diagonals.cpp
   mesh/mesh.cpp
   mesh/partition.cpp
-  support/file_lock.cpp
   support/memory.cpp
-  support/output_file.cpp
-  support/staged_file.cpp)
+  support/output_file.cpp)
 
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH repository_root)
 target_include_directories(sparsemark_matrices PUBLIC "$<BUILD_INTERFACE:${repository_root}>")
@@ -58,7 +48,7 @@ else()
 endif()
 
 if(CURL_FOUND AND OpenSSL_FOUND)
-  target_sources(sparsemark_matrices PRIVATE collection/curl_transfer.cpp collection/progress_bar.cpp)
+  target_sources(sparsemark_matrices PRIVATE collection/curl_transfer.cpp)
   target_link_libraries(sparsemark_matrices PRIVATE CURL::libcurl OpenSSL::Crypto)
 else()
   message(STATUS "libcurl or OpenSSL not found: only collection matrices that are already cached can be used")

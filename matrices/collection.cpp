@@ -1,8 +1,7 @@
 #include "matrices/collection.hpp"
 
-#include "matrices/collection/archives.hpp"
 #include "matrices/collection/cache.hpp"
-#include "matrices/collection/filter.hpp"
+#include "matrices/collection/index.hpp"
 #include "matrices/collection/names.hpp"
 #include "matrices/recipe.hpp"
 #include "matrices/spec.hpp"

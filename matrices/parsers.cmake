@@ -6,13 +6,11 @@ set(SPARSEMARK_PARSERS
   read/boeing.cpp
   read/compressed_lines.cpp
   read/csr_text.cpp
-  read/foam_labels.cpp
-  read/foam_tokens.cpp
+  read/foam.cpp
   read/formats.cpp
   read/fortran_fields.cpp
   read/kept_pipes.cpp
   read/market_entries.cpp
-  read/market_header.cpp
   read/matrix_market.cpp
   read/metis.cpp
   read/number_list.cpp

@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "matrices/errors.hpp"
-#include "matrices/generate/draws.hpp"
+#include "matrices/generate/random.hpp"
 #include "matrices/generate/values.hpp"
-#include "matrices/read/foam_labels.hpp"
+#include "matrices/read/foam.hpp"
 #include "matrices/support/limits.hpp"
 
 namespace sparsemark::detail {

@@ -7,9 +7,8 @@
 #include <new>
 #include <optional>
 
-#include "matrices/collection/archives.hpp"
 #include "matrices/collection/cache.hpp"
-#include "matrices/collection/filter.hpp"
+#include "matrices/collection/index.hpp"
 #include "matrices/collection/names.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/folder.hpp"

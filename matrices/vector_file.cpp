@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "matrices/collection/archives.hpp"
+#include "matrices/collection/cache.hpp"
 #include "matrices/collection/names.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/read/formats.hpp"

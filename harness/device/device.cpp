@@ -6,9 +6,8 @@
 #include "harness/device/selection.hpp"
 #include "harness/device/stagger.hpp"
 #include "kernels/launch/elements.hpp"
-#include "kernels/portability/gpu_inventory.hpp"
+#include "kernels/portability/gpu_calls.hpp"
 #include "kernels/portability/runtime.hpp"
-#include "kernels/portability/spaces.hpp"
 #include "matrices/support/text.hpp"
 
 namespace sparsemark::detail::device {

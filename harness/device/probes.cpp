@@ -12,13 +12,13 @@ using Values = At::Values;
 /// Twelve registers hide the latency of two FMA pipes and leave AVX2 room for the constants.
 constexpr int chains = Values::parts < 12 ? 12 / Values::parts : 1;
 
-void read(const Summer<Space, double>& summer, const Vector& a, double* total) {
-  sum_elements<1>(Space(), "sparsemark::read", summer, a.size(), AddElements<Space, double>{a.data()},
+void read(const Reduction<Space, double>& reduction, const Vector& a, double* total) {
+  sum_elements<1>(Space(), "sparsemark::read", reduction, a.size(), AddElements<Space, double>{a.data()},
                   StoreSum<double>{total});
 }
 
 std::function<void()> make_read(const Vector& a, const Vector& total) {
-  return [=, summer = Summer<Space, double>(Space())] { read(summer, a, total.data()); };
+  return [=, reduction = Reduction<Space, double>(Space())] { read(reduction, a, total.data()); };
 }
 
 void copy(const Vector& a, const Vector& b) {

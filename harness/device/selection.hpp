@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/portability/device_listing.hpp"
+#include "kernels/portability/gpu_description.hpp"
 
 namespace sparsemark::detail::device {
 

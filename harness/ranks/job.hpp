@@ -32,14 +32,14 @@ struct Place {
 const Place& place();
 
 /// How one rank's step ended.
-struct Mishap {
+struct Failure {
   enum Kind { none, unsupported, bad_input, no_memory, failure };
 
   Kind kind = none;
   std::string message;
 };
 
-/// The meeting at the end of `together`, `depth` calls deep. Returns the mishap of the lowest rank that has one.
-Mishap agree(const Mishap& own, int depth);
+/// The meeting at the end of `together`, `depth` calls deep. Returns the failure of the lowest rank that has one.
+Failure agree(const Failure& own, int depth);
 
 }  // namespace sparsemark::detail::ranks

@@ -57,7 +57,7 @@ Place find_place() {
 
 /// Several ranks may give up. Each tells the others, and stays silent if it was told first, or at the same time by a
 /// lower rank.
-[[noreturn]] void give_up(const Mishap& own) {
+[[noreturn]] void give_up(const Failure& own) {
   const auto told_by = [](int source) {
     int told = 0;
     MPI_Iprobe(source, 0, MPI_COMM_WORLD, &told, MPI_STATUS_IGNORE);
@@ -78,7 +78,7 @@ Place find_place() {
   } else {
     fmt::print(stderr, "sparsemark: rank {}: {}\n", rank(), printable(own.message));
   }
-  MPI_Abort(MPI_COMM_WORLD, own.kind == Mishap::failure ? 1 : 2);
+  MPI_Abort(MPI_COMM_WORLD, own.kind == Failure::failure ? 1 : 2);
   std::abort();
 }
 
@@ -115,18 +115,18 @@ void finish() {
 
 const Place& place() { return own_place; }
 
-Mishap agree(const Mishap& own, int depth) {
+Failure agree(const Failure& own, int depth) {
   // A rank that has left or skipped an inner step comes to that step's meeting, and then waits on for its own.
   for (;;) {
-    int most[] = {own.kind == Mishap::none ? -count() : -rank(), depth};
+    int most[] = {own.kind == Failure::none ? -count() : -rank(), depth};
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Iallreduce(MPI_IN_PLACE, most, 2, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);
     const auto end = Clock::now() + patience;
     for (int met = 0; MPI_Test(&request, &met, MPI_STATUS_IGNORE), met == 0;) {
-      if (own.kind != Mishap::none && Clock::now() > end) give_up(own);
+      if (own.kind != Failure::none && Clock::now() > end) give_up(own);
     }
 
-    Mishap first;
+    Failure first;
     if (const int culprit = -most[0]; culprit < count()) {
       renew_world();
       first = {all_gather(own.kind)[culprit], all_gather(own.message)[culprit]};

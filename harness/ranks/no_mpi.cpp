@@ -18,6 +18,6 @@ const Place& place() {
   return only;
 }
 
-Mishap agree(const Mishap& own, int /*depth*/) { return own; }
+Failure agree(const Failure& own, int /*depth*/) { return own; }
 
 }  // namespace sparsemark::detail::ranks

@@ -9,18 +9,18 @@
 namespace sparsemark::detail::ranks {
 namespace {
 
-Mishap mishap_in(const std::function<void()>& step) {
+Failure failure_in(const std::function<void()>& step) {
   try {
     step();
     return {};
   } catch (const UnsupportedInput& error) {
-    return {Mishap::unsupported, error.what()};
+    return {Failure::unsupported, error.what()};
   } catch (const InputError& error) {
-    return {Mishap::bad_input, error.what()};
+    return {Failure::bad_input, error.what()};
   } catch (const std::bad_alloc&) {
-    return {Mishap::no_memory, "the input does not fit in memory"};
+    return {Failure::no_memory, "the input does not fit in memory"};
   } catch (const std::exception& error) {
-    return {Mishap::failure, error.what()};
+    return {Failure::failure, error.what()};
   }
 }
 
@@ -74,12 +74,12 @@ void together(const std::function<void()>& step) {
   if (count() == 1) return step();
   static int depth = 0;
   ++depth;
-  const Mishap own = mishap_in(step);
-  const Mishap first = agree(own, depth--);
-  if (first.kind == Mishap::unsupported) throw UnsupportedInput(first.message);
-  if (first.kind == Mishap::bad_input) throw InputError(first.message);
-  if (first.kind == Mishap::no_memory) throw std::bad_alloc();
-  if (first.kind == Mishap::failure) throw std::runtime_error(first.message);
+  const Failure own = failure_in(step);
+  const Failure first = agree(own, depth--);
+  if (first.kind == Failure::unsupported) throw UnsupportedInput(first.message);
+  if (first.kind == Failure::bad_input) throw InputError(first.message);
+  if (first.kind == Failure::no_memory) throw std::bad_alloc();
+  if (first.kind == Failure::failure) throw std::runtime_error(first.message);
 }
 
 }  // namespace sparsemark::detail::ranks

@@ -126,7 +126,7 @@ void keep_pipes(const std::vector<Task>& tasks, const GroupsByThreads& groups) {
   }
 }
 
-/// Claims the result file, and returns the path of its journal.
+/// WorkQueue the result file, and returns the path of its journal.
 std::string claim(std::optional<OutputFile>& file, const Settings& settings, const Output& output) {
   std::vector<std::string> inputs{output.study};
   for (const std::string& spec : settings.matrices) {

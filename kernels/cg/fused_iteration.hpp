@@ -24,7 +24,7 @@ class FusedIteration {
       : space_(space),
         work_(work),
         inverse_diagonal_(work.inverse_diagonal.data()),
-        summer_(space),
+        reduction_(space),
         state_(allocate<Space, State>("cg_state", 1)),
         group_sums_(allocate<Space, Scalar>("group_sums", Summing::groups(fusing_items()))) {
     const bool small = is_launch_bound<Space>(work.a.rows, work.a.entries(), space.concurrency());
@@ -49,7 +49,7 @@ class FusedIteration {
   CgResult start(const Scalar* b, Scalar* x, double tolerance) {
     x_ = x;
     work_.multiply(space_, -1, x, 0, work_.ap.data());
-    first_residual(space_, summer_, vectors(), b, tolerance, guard_);
+    first_residual(space_, reduction_, vectors(), b, tolerance, guard_);
     const State state = read_element(space_, state_, 0);
     if (state.bb == 0) axpby(space_, work_.a.rows, Scalar(1), b, Scalar(0), x);
     return report(state);
@@ -82,19 +82,19 @@ class FusedIteration {
     if (one_launch_) return one_launch_->iterate(space_, work_.a, v, iterations);
     for (std::int64_t i = 0; i < iterations; ++i) {
       multiply_direction(v);
-      sum_elements<2>(space_, "sparsemark::cg::residual", summer_, v.length, UpdateResidual<Space, Scalar>{v},
+      sum_elements<2>(space_, "sparsemark::cg::residual", reduction_, v.length, UpdateResidual<Space, Scalar>{v},
                       FindBeta<Scalar>{v.state});
       for_elements<Scalar>(space_, "sparsemark::cg::direction", v.length, UpdateDirection<Space, Scalar>{v});
     }
   }
 
   void multiply_direction(const CgVectors<Space, Scalar>& v) const {
-    const Summing launch{space_, summer_, group_sums_.data(), {v.state}};
+    const Summing launch{space_, reduction_, group_sums_.data(), {v.state}};
     const Product<Scalar> product{1, v.p, 0, v.ap};
     const auto& plan = work_.plan.plan_;
     if (fusing_items() == 0) {
       multiply(v.p, v.ap);
-      dot_then(space_, summer_, v.length, v.p, v.ap, launch.finish);
+      dot_then(space_, reduction_, v.length, v.p, v.ap, launch.finish);
     } else if (const auto* sliced = std::get_if<Sliced<Matrix>>(&plan)) {
       sliced->run(space_, product, launch);
     } else if constexpr (on_gpu<Space>) {
@@ -114,7 +114,7 @@ class FusedIteration {
   const CgWorkspace<Matrix>& work_;
   const Scalar* inverse_diagonal_;
   CgGuard<Scalar> guard_;
-  Summer<Space, Scalar> summer_;
+  Reduction<Space, Scalar> reduction_;
   Array<Space, State> state_;
   Array<Space, Scalar> group_sums_;
   std::optional<OneLaunch<Matrix>> one_launch_;

@@ -27,12 +27,13 @@ struct CgVectors {
 
 /// r = b − Ax and p = z, given −Ax in `ap`.
 template <class Space, class Scalar>
-static void first_residual(const Space& space, const Summer<Space, Scalar>& summer, const CgVectors<Space, Scalar>& v,
-                           const Scalar* b, double tolerance, const CgGuard<Scalar>& guard) {
+static void first_residual(const Space& space, const Reduction<Space, Scalar>& reduction,
+                           const CgVectors<Space, Scalar>& v, const Scalar* b, double tolerance,
+                           const CgGuard<Scalar>& guard) {
   using At = Elements<Space, Scalar>;
   using Values = typename At::Values;
   sum_elements<3>(
-      space, "sparsemark::cg::start", summer, v.length,
+      space, "sparsemark::cg::start", reduction, v.length,
       KOKKOS_LAMBDA(const At& at, Values* sums) {
         const Values rhs = at(b);
         const Values r = rhs + at(v.ap);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "kernels/launch/for_each.hpp"
-#include "kernels/portability/strip.hpp"
+#include "kernels/portability/simd.hpp"
 
 namespace sparsemark::detail {
 

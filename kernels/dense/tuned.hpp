@@ -2,8 +2,7 @@
 
 #include "kernels/dense/blocking.hpp"
 #include "kernels/dense/blocks.hpp"
-#include "kernels/dense/staging.hpp"
-#include "kernels/dense/thread_sums.hpp"
+#include "kernels/dense/microkernel.hpp"
 
 namespace sparsemark::detail {
 
@@ -33,13 +32,13 @@ struct BlockedGemm {
     const int cols = static_cast<int>(lesser<std::int64_t>(B::cols, gemm.c.cols - corner.col));
     const int tiles_down = covering<B::rows, B::tile_rows>(rows) / B::tile_rows;
     const int tiles_across = covering<B::cols, B::tile_cols>(cols) / B::tile_cols;
-    const bool whole = rows == B::rows && cols == B::cols && takes_strips<Space>(gemm.a.values, gemm.a.stride) &&
-                       takes_strips<Space>(gemm.b.values, gemm.b.stride);
+    const bool whole = rows == B::rows && cols == B::cols && is_simd_aligned<Space>(gemm.a.values, gemm.a.stride) &&
+                       is_simd_aligned<Space>(gemm.b.values, gemm.b.stride);
 
     // Of each four threads, two share their rows and two their columns. A GPU then serves 16 of them in one cycle.
     const unsigned thread = team_size == 1 ? 0 : team.team_rank();
     const int own_row = thread % 2 + thread / (2 * B::threads_across) * 2;
-    const int own_col = thread / 2 % B::threads_across * Strip<T>::size;
+    const int own_col = thread / 2 % B::threads_across * Simd<T>::size;
 
     T* const scratch = aligned_scratch<Space, T>(team, B::buffers * buffer_values);
     const T* a = gemm.a.values + corner.row * gemm.a.stride;

@@ -4,7 +4,7 @@
 
 #include "kernels/distributed/cg_passes.hpp"
 #include "kernels/distributed/communicator.hpp"
-#include "kernels/portability/spaces.hpp"
+#include "kernels/portability/runtime.hpp"
 #include "kernels/vector/axpy.hpp"
 #include "kernels/vector/norm.hpp"
 
@@ -25,7 +25,7 @@ class DistributedIteration {
         ranks_(ranks),
         product_(product),
         single_(single_reduction),
-        summer_(space),
+        reduction_(space),
         sums_("sparsemark::cg_sums", 3) {
     const auto vector = [&](const char* label) {
       return storage_.emplace_back(zero_vector<Space, double>(space, label, rows)).data();
@@ -95,7 +95,7 @@ class DistributedIteration {
   /// Queues a pass that leaves this rank's sums in `sums_`.
   template <int Count, class Pass>
   void sum(const char* label, const Pass& pass) const {
-    sum_elements<Count>(space_, label, summer_, v_.length, pass, StoreSums<Count>{sums_.data()});
+    sum_elements<Count>(space_, label, reduction_, v_.length, pass, StoreSums<Count>{sums_.data()});
   }
 
   CgResult report() const {
@@ -106,7 +106,7 @@ class DistributedIteration {
   Communicator& ranks_;
   Product& product_;
   bool single_;
-  Summer<Space, double> summer_;
+  Reduction<Space, double> reduction_;
   Kokkos::View<double*, PinnedSpace<Space>> sums_;
   std::vector<Array<Space, double>> storage_;
   RankVectors<Space> v_{};

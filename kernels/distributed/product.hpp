@@ -8,7 +8,7 @@ namespace sparsemark::detail {
 
 /// y[rows[i]] += sums[i], which can also add to x·y.
 struct AddBorder {
-  /// One running sum, in the form that a Summer takes.
+  /// One running sum, in the form that a Reduction takes.
   struct Part {
     double value;
 
@@ -44,7 +44,7 @@ class SplitProduct {
         halo_(std::move(halo)),
         rows_(indices_on(space, "border_rows", border_rows)),
         sums_(zero_vector<Space, double>(space, "border_sums", rows_.size())),
-        summer_(space),
+        reduction_(space),
         dots_("sparsemark::product_dots", 2) {}
 
   /// The last of it is queued, not waited for.
@@ -61,8 +61,8 @@ class SplitProduct {
     halo_.exchange(space_, x, [&] { interior_.multiply_dot(x, y, dots_.data()); });
     if (rows_.size() > 0) {
       border_.multiply(halo_.ghosts(), sums_.data());
-      summer_.template sum<AddBorder::Part, 1>(
-          space_, "sparsemark::border_dot", even_split(space_, rows_.size(), summer_.max_teams),
+      reduction_.template sum<AddBorder::Part, 1>(
+          space_, "sparsemark::border_dot", even_split(space_, rows_.size(), reduction_.max_teams),
           AddBorder{rows_.data(), sums_.data(), x, y}, StoreSum<double>{dots_.data() + 1});
     }
     space_.fence();
@@ -83,7 +83,7 @@ class SplitProduct {
   Halo<Space> halo_;
   Array<Space, std::int32_t> rows_;
   Array<Space, double> sums_;
-  Summer<Space, double> summer_;
+  Reduction<Space, double> reduction_;
   Kokkos::View<double*, PinnedSpace<Space>> dots_;
 };
 

@@ -60,10 +60,10 @@ constexpr std::int64_t bytes_of_pass(std::int64_t length) {
 /// For a pass over vectors that have been touched.
 template <class T, class Space>
 Split split_elements(const Space& space, std::int64_t length, int max_teams = std::numeric_limits<int>::max()) {
-  return in_stints<Space>(even_split(space, Elements<Space, T>::items(length), max_teams), bytes_of_pass<T>(length));
+  return in_chunks<Space>(even_split(space, Elements<Space, T>::items(length), max_teams), bytes_of_pass<T>(length));
 }
 
-/// Calls `launch(items_body)`. A thread reads ahead only in a share long enough for stints: in a shorter one it would
+/// Calls `launch(items_body)`. A thread reads ahead only in a share long enough for chunks: in a shorter one it would
 /// mostly take the lines that the next thread is writing.
 template <class T, class Space, class Body, class Launch>
 void launch_on_elements(int teams, std::int64_t length, const Body& body, const Launch& launch) {
@@ -88,13 +88,13 @@ void place_elements(const Space& space, const std::string& label, std::int64_t l
   for_each(space, label, split, AtElements<Space, T, Body>{length, body});
 }
 
-/// Runs `term(at, parts)` over vectors of `length` elements, then `finish(sums)`, as Summer::sum describes.
+/// Runs `term(at, parts)` over vectors of `length` elements, then `finish(sums)`, as Reduction::sum describes.
 template <int Count, class Space, class T, class Term, class Finish>
-void sum_elements(const Space& space, const std::string& label, const Summer<Space, T>& summer, std::int64_t length,
-                  const Term& term, const Finish& finish) {
-  const Split split = split_elements<T>(space, length, summer.max_teams);
+void sum_elements(const Space& space, const std::string& label, const Reduction<Space, T>& reduction,
+                  std::int64_t length, const Term& term, const Finish& finish) {
+  const Split split = split_elements<T>(space, length, reduction.max_teams);
   launch_on_elements<T, Space>(split.teams, length, term, [&](const auto& items) {
-    summer.template sum<typename Elements<Space, T>::Values, Count>(space, label, split, items, finish);
+    reduction.template sum<typename Elements<Space, T>::Values, Count>(space, label, split, items, finish);
   });
 }
 

@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include "kernels/launch/split.hpp"
-#include "kernels/portability/launch_teams.hpp"
 #include "kernels/portability/macros.hpp"
+#include "kernels/portability/runtime.hpp"
 #include "kernels/portability/traits.hpp"
 #include "kernels/views.hpp"
 
@@ -40,19 +40,19 @@ struct ForEach {
       const std::int64_t item = std::int64_t{team.league_rank()} * Shape<Space>::team_size + team.team_rank();
       if (item < split.items) own(item);
     } else {
-      split.take<Space>(team.league_rank(), [&](int share, int stint) { split.visit<Space>(share, 0, own, stint); });
+      split.take<Space>(team.league_rank(), [&](int share, int chunk) { split.visit<Space>(share, 0, own, chunk); });
     }
   }
 };
 
 /// Runs `body(i)` for every item of a split whose teams were not limited. Launches with one split give each item to the
-/// same CPU thread, but for the last stints, so the launch that fills an array places its pages for those that read it.
+/// same CPU thread, but for the last chunks, so the launch that fills an array places its pages for those that read it.
 template <class Space, class Body>
 void for_each(const Space& space, const std::string& label, const Split& split, const Body& body) {
   if (split.items == 0) return;
-  const Claims claims(split);
+  const WorkQueue queue(split);
   launch_teams(label, Teams<Space, resident_teams_of<Space, Body>>(space, split.teams, Shape<Space>::team_size),
-               ForEach<Space, Body>{claims.split(), body});
+               ForEach<Space, Body>{queue.split(), body});
 }
 
 /// `for_each`, for a plan that lets its caller say how to launch.

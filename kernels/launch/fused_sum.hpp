@@ -41,7 +41,7 @@ struct SummingLauncher {
   static constexpr int lanes = Shape<Space>::max_lanes;
 
   const Space& space;
-  const Summer<Space, T>& summer;
+  const Reduction<Space, T>& reduction;
   T* group_sums;  ///< room for `groups(items)`
   Finish finish;
 
@@ -51,10 +51,10 @@ struct SummingLauncher {
   void operator()(const std::string& label, const Split& split, const Body& body) const {
     if constexpr (lanes > 1) {
       for_each(space, label + "_dot", split, SumByGroups<Space, T, Body>{group_sums, body});
-      sum_elements<1>(space, "sparsemark::sum_groups", summer, groups(split.items), AddElements<Space, T>{group_sums},
-                      finish);
+      sum_elements<1>(space, "sparsemark::sum_groups", reduction, groups(split.items),
+                      AddElements<Space, T>{group_sums}, finish);
     } else {
-      summer.template sum<typename Body::Values, 1>(space, label + "_dot", split, body, finish);
+      reduction.template sum<typename Body::Values, 1>(space, label + "_dot", split, body, finish);
     }
   }
 };

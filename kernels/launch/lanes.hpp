@@ -1,4 +1,5 @@
 #pragma once
+// Launches whose teams have a shape that is chosen at run time.
 
 #include <string>
 
@@ -36,6 +37,29 @@ KOKKOS_INLINE_FUNCTION int join_over_lanes(const Member& team, int count, const 
       Kokkos::ThreadVectorRange(team, count),
       [&](int i, int& joined) { reducer.join(joined, static_cast<int>(measure(i))); }, reducer);
   return result;
+}
+
+template <class Space, class Body>
+struct InTeamsOf {
+  std::int64_t items;
+  int per_team;
+  Body body;
+
+  SPARSEMARK_KERNEL void operator()(const typename Kokkos::TeamPolicy<Space>::member_type& team) const {
+    const std::int64_t begin = std::int64_t{team.league_rank()} * per_team;
+    const std::int64_t end = lesser(begin + per_team, items);
+    for (std::int64_t i = begin + team.team_rank(); i < end; i += team.team_size()) body(i);
+  }
+};
+
+/// Runs `body(i)` with a team size that is chosen at run time. On a CPU one thread takes a whole team's items.
+template <class Space, class Body>
+void for_each_in_teams_of(const Space& space, const std::string& label, std::int64_t items, int team_size,
+                          const Body& body) {
+  if (items == 0) return;
+  const Kokkos::TeamPolicy<Space> teams(space, static_cast<int>(divide_up(items, team_size)),
+                                        Shape<Space>::gpu ? team_size : 1);
+  launch_teams(label, teams, InTeamsOf<Space, Body>{items, team_size, body});
 }
 
 }  // namespace sparsemark::detail

@@ -11,67 +11,67 @@
 
 namespace sparsemark::detail {
 
-/// How many stints of one share have been taken. Each count has its cache lines to itself.
-struct alignas(128) Taken {
-  int stints = 0;
+/// How many chunks of one share have been taken. Each count has its cache lines to itself.
+struct alignas(128) ChunkCounter {
+  int chunks = 0;
 };
 
 /// Consecutive items shared out among teams: evenly, or at `bounds` (teams + 1 of them) if those are given.
 ///
 /// CPU threads with equal shares do not finish together: on 16 cores they waited for a sixth of a product. So a share
-/// may be cut into stints, and a thread that has done its own takes those that others have not begun.
+/// may be cut into chunks, and a thread that has done its own takes those that others have not begun.
 struct Split {
   std::int64_t items = 0;
   int teams = 1;
   std::int64_t per_team = 0;
   const std::int64_t* bounds = nullptr;
-  int stints = 1;          ///< in each share
-  Taken* taken = nullptr;  ///< for each share; see Claims
+  int chunks = 1;                 ///< in each share
+  ChunkCounter* taken = nullptr;  ///< for each share; see WorkQueue
 
-  /// Calls `work(share, stint)` for each stint that falls to team t.
+  /// Calls `work(share, chunk)` for each chunk that falls to team t.
   template <class Space, class Work>
   KOKKOS_FORCEINLINE_FUNCTION void take(int t, const Work& work) const {
     if constexpr (Shape<Space>::balances_itself) {
       work(t, 0);
     } else {
-      for (int turn = 0; turn < (stints > 1 ? teams : 1); ++turn) {
+      for (int turn = 0; turn < (chunks > 1 ? teams : 1); ++turn) {
         const int share = (t + turn) % teams;
-        for (int stint = 0; stint < stints; ++stint) {
-          if (stints > 1) stint = Kokkos::atomic_fetch_add(&taken[share].stints, 1);
-          if (stint < stints) work(share, stint);
+        for (int chunk = 0; chunk < chunks; ++chunk) {
+          if (chunks > 1) chunk = Kokkos::atomic_fetch_add(&taken[share].chunks, 1);
+          if (chunk < chunks) work(share, chunk);
         }
       }
     }
   }
 
-  /// Calls `body(i)` for one thread's items in a stint. Neighbouring threads of a team get neighbouring items.
+  /// Calls `body(i)` for one thread's items in a chunk. Neighbouring threads of a team get neighbouring items.
   template <class Space, class Body>
-  KOKKOS_FORCEINLINE_FUNCTION void visit(int share, int thread, const Body& body, int stint = 0) const {
+  KOKKOS_FORCEINLINE_FUNCTION void visit(int share, int thread, const Body& body, int chunk = 0) const {
     const bool uneven = !Shape<Space>::balances_itself && bounds != nullptr;
     std::int64_t begin = uneven ? bounds[share] : share * per_team;
     std::int64_t end = uneven ? bounds[share + 1] : lesser(begin + per_team, items);
-    if (!Shape<Space>::balances_itself && stints > 1) {
+    if (!Shape<Space>::balances_itself && chunks > 1) {
       const std::int64_t length = greater<std::int64_t>(end - begin, 0);
-      end = begin + length * (stint + 1) / stints;
-      begin += length * stint / stints;
+      end = begin + length * (chunk + 1) / chunks;
+      begin += length * chunk / chunks;
     }
     for (std::int64_t i = begin + thread; i < end; i += Shape<Space>::team_size) body(i);
   }
 };
 
 /// Holds the counts for one launch, which on a CPU has ended when its call returns.
-class Claims {
+class WorkQueue {
  public:
-  explicit Claims(const Split& split) : taken_(split.stints > 1 ? split.teams : 0), split_(split) {
+  explicit WorkQueue(const Split& split) : taken_(split.chunks > 1 ? split.teams : 0), split_(split) {
     split_.taken = taken_.data();
   }
-  Claims(const Claims&) = delete;
-  Claims& operator=(const Claims&) = delete;
+  WorkQueue(const WorkQueue&) = delete;
+  WorkQueue& operator=(const WorkQueue&) = delete;
 
   const Split& split() const { return split_; }
 
  private:
-  std::vector<Taken> taken_;
+  std::vector<ChunkCounter> taken_;
   Split split_;
 };
 
@@ -98,11 +98,11 @@ constexpr bool long_shares(int teams, std::int64_t bytes) { return bytes / teams
 
 /// For a launch that moves so many bytes, and is not the first to touch them. Only a long share is cut.
 template <class Space>
-Split in_stints(Split split, std::int64_t bytes) {
-  constexpr std::int64_t stint_bytes = 128 << 10;
+Split in_chunks(Split split, std::int64_t bytes) {
+  constexpr std::int64_t chunk_bytes = 128 << 10;
   if (Shape<Space>::balances_itself || split.teams == 1 || !long_shares(split.teams, bytes)) return split;
-  split.stints = static_cast<int>(std::min<std::int64_t>(bytes / split.teams / stint_bytes, 32));
-  split.stints = std::clamp(Shape<Space>::max_summing_teams / split.teams, 1, split.stints);
+  split.chunks = static_cast<int>(std::min<std::int64_t>(bytes / split.teams / chunk_bytes, 32));
+  split.chunks = std::clamp(Shape<Space>::max_summing_teams / split.teams, 1, split.chunks);
   return split;
 }
 

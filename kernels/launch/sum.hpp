@@ -26,12 +26,12 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_over_team(const Team<Space>& team, T* value
   }
 }
 
-/// Adds up the `Count` parts stored for each stint of this launch. They must not come from this team's cache.
+/// Adds up the `Count` parts stored for each chunk of this launch. They must not come from this team's cache.
 template <class Space, int Count, class T>
-KOKKOS_FORCEINLINE_FUNCTION void sum_published(const Team<Space>& team, const T* parts, T* sums, int stints = 1) {
+KOKKOS_FORCEINLINE_FUNCTION void sum_published(const Team<Space>& team, const T* parts, T* sums, int chunks = 1) {
   const volatile T* const published = parts;
   for (int s = 0; s < Count; ++s) sums[s] = 0;
-  for (int t = team.team_rank(); t < team.league_size() * stints; t += Shape<Space>::team_size) {
+  for (int t = team.team_rank(); t < team.league_size() * chunks; t += Shape<Space>::team_size) {
     for (int s = 0; s < Count; ++s) sums[s] += published[t * Count + s];
   }
   sum_over_team<Space, Count>(team, sums);
@@ -49,31 +49,31 @@ struct SumKernel {
     const Term own = term;  // As in ForEach.
     // A GPU starts from the end, which the launch before left in its cache, and so leaves the start there for the next.
     const int t = Shape<Space>::balances_itself ? split.teams - 1 - team.league_rank() : team.league_rank();
-    split.take<Space>(t, [&](int share, int stint) { sum_stint(team, own, share, stint); });
+    split.take<Space>(t, [&](int share, int chunk) { sum_chunk(team, own, share, chunk); });
     if (!is_last(team)) return;
 
     T sums[Count];
-    sum_published<Space, Count>(team, team_sums, sums, split.stints);
+    sum_published<Space, Count>(team, team_sums, sums, split.chunks);
     if (team.team_rank() == 0) {
       *teams_done = 0;
       finish(sums);
     }
   }
 
-  /// Each stint has its own place, so the result does not depend on who took it.
-  KOKKOS_FORCEINLINE_FUNCTION void sum_stint(const Team<Space>& team, const Term& own, int share, int stint) const {
+  /// Each chunk has its own place, so the result does not depend on who took it.
+  KOKKOS_FORCEINLINE_FUNCTION void sum_chunk(const Team<Space>& team, const Term& own, int share, int chunk) const {
     Part parts[Count];
     SPARSEMARK_UNROLL
     for (int s = 0; s < Count; ++s) parts[s] = Part::broadcast(0);
     split.visit<Space>(
-        share, team.team_rank(), [&](std::int64_t i) { own(i, parts); }, stint);
+        share, team.team_rank(), [&](std::int64_t i) { own(i, parts); }, chunk);
 
     T sums[Count];
     SPARSEMARK_UNROLL
     for (int s = 0; s < Count; ++s) sums[s] = parts[s].sum();
     sum_over_team<Space, Count>(team, sums);
     if (team.team_rank() != 0) return;
-    for (int s = 0; s < Count; ++s) team_sums[(share * split.stints + stint) * Count + s] = sums[s];
+    for (int s = 0; s < Count; ++s) team_sums[(share * split.chunks + chunk) * Count + s] = sums[s];
   }
 
   /// Publishes this team's sums, and tells all its threads whether it was the last to do so.
@@ -93,26 +93,26 @@ struct SumKernel {
 /// parts in a fixed order, so the result is repeatable. Kokkos's own range reduction launches too few blocks before
 /// version 4.6 and reaches half the bandwidth. Serves one launch at a time.
 template <class Space, class T>
-class Summer {
+class Reduction {
  public:
   static constexpr int max_count = 3;
   static constexpr int max_teams = Shape<Space>::max_summing_teams;
 
-  explicit Summer(const Space& space)
+  explicit Reduction(const Space& space)
       : team_sums_(allocate<Space, T>("team_sums", max_teams * max_count)),
         teams_done_(allocate<Space, int>("teams_done", 1)) {
     Kokkos::deep_copy(space, teams_done_, 0);
   }
 
   /// `term(i, parts)` adds item i to `Count` Packs; then one thread calls `finish(sums)`, also if there are no items.
-  /// The split has at most `max_teams` stints in all.
+  /// The split has at most `max_teams` chunks in all.
   template <class Part, int Count, class Term, class Finish>
   void sum(const Space& space, const std::string& label, const Split& split, const Term& term,
            const Finish& finish) const {
     static_assert(Count <= max_count);
-    const Claims claims(split);
+    const WorkQueue queue(split);
     launch_teams(label, Teams<Space>(space, split.teams, Shape<Space>::team_size),
-                 SumKernel<Space, T, Part, Count, Term, Finish>{claims.split(), team_sums_.data(), teams_done_.data(),
+                 SumKernel<Space, T, Part, Count, Term, Finish>{queue.split(), team_sums_.data(), teams_done_.data(),
                                                                 term, finish});
   }
 

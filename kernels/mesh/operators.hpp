@@ -7,7 +7,6 @@
 // `prefetch_start` asks for what `start` will read further on.
 
 #include "kernels/portability/loads.hpp"
-#include "kernels/portability/streams.hpp"
 #include "kernels/views.hpp"
 
 namespace sparsemark::detail {

@@ -68,7 +68,7 @@ class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
 
   void run(const Space& space, const Product<Scalar>& product) const {
     const MultiplyByLanes<Matrix> body{CsrArrays<Matrix>(this->matrix()), this->matrix().rows, lane_bits_, product};
-    const Split split = in_stints<Space>(shared_split(space, body.items(), shares_), this->moved_bytes());
+    const Split split = in_chunks<Space>(shared_split(space, body.items(), shares_), this->moved_bytes());
     for_each(space, "sparsemark::csr_vector", split, body);
   }
 

@@ -1,14 +1,66 @@
 #pragma once
+// What every layout's product is made of.
 
 #include <string>
 
 #include "kernels/launch/lanes.hpp"
 #include "kernels/launch/scans.hpp"
 #include "kernels/portability/lane_group.hpp"
-#include "kernels/spmv/sum_steps.hpp"
+#include "kernels/portability/pack.hpp"
 #include "kernels/views.hpp"
 
 namespace sparsemark::detail {
+
+/// The inner loop of a product: Σ entry(k·Run + r)·x_at(place(k), r), for k from 0 to `places` and r from 0 to `Run`.
+/// A GPU thread stalls at the first use of a load, so it starts a batch of entries and places, then the batch's reads
+/// of x, and only then multiplies. Written as one expression, it would wait for memory twice in every step.
+template <int InFlight, int Run, class Entry, class Place, class ReadX>
+KOKKOS_FORCEINLINE_FUNCTION auto sum_steps(int places, const Entry& entry, const Place& place, const ReadX& x_at) {
+  using Values = decltype(entry(0));
+  constexpr int batch = InFlight > Run ? InFlight / Run : 1;
+  Values sum = Values::broadcast(0);
+  SPARSEMARK_ROLLED
+  for (int first = 0; first < places; first += batch) {
+    decltype(place(0)) at[batch] = {};
+    Values entries[batch * Run] = {};
+    Values x[batch * Run] = {};
+    SPARSEMARK_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (k == 0 || first + k < places) at[k] = place(first + k);
+    }
+    SPARSEMARK_UNROLL
+    for (int j = 0; j < batch * Run; ++j) {
+      if (j < Run || first + j / Run < places) entries[j] = entry(first * Run + j);
+    }
+    SPARSEMARK_UNROLL
+    for (int j = 0; j < batch * Run; ++j) {
+      if (j < Run || first + j / Run < places) x[j] = x_at(at[j / Run], j % Run);
+    }
+    SPARSEMARK_UNROLL
+    for (int j = 0; j < batch * Run; ++j) sum += entries[j] * x[j];
+  }
+  return sum;
+}
+
+/// How a list of columns is stored.
+template <int RunLength, bool MayBePadded, bool InWholeLines>
+struct Listing {
+  static constexpr int run = RunLength;              ///< each index stands for so many consecutive columns
+  static constexpr bool padded = MayBePadded;        ///< some may be `no_index`
+  static constexpr bool whole_lines = InWholeLines;  ///< one step of a lane group reads whole cache lines
+};
+
+/// The same for values and columns that lie `stride` apart from step to step, fewer than 2³¹ in all.
+template <int InFlight, class Values, class List, class Scalar, class Index>
+KOKKOS_FORCEINLINE_FUNCTION Values sum_gathered(int places, int stride, const Scalar* values, const Index* columns,
+                                                const Scalar* x) {
+  return sum_steps<InFlight, List::run>(
+      places, [=](int k) { return Values::template stream<List::whole_lines>(values + k * stride); },
+      [=](int k) { return Values::template fetch<List::whole_lines>(columns + k * stride); },
+      [=](const typename Values::template Indices<Index>& indices, int r) {
+        return Values::template gather<List::padded>(x + r, indices);
+      });
+}
 
 /// A matrix as bare pointers. Kokkos 3.4 launches functors of more than 512 bytes through a slower path.
 template <class Matrix>
@@ -102,5 +154,25 @@ class SpmvBase {
  private:
   Matrix a_;
 };
+
+/// The least and the greatest of some columns. Both are kept: with CUDA 13.0 for sm_90, the greatest of the negated
+/// columns came out wrong in an unrolled loop.
+struct ColumnSpan {
+  int low = INT32_MAX;
+  int high = 0;
+
+  KOKKOS_FUNCTION void add(int column) {
+    low = lesser(low, column);
+    high = greater(high, column);
+  }
+  KOKKOS_FUNCTION bool fits_16_bits() const { return high - low < UINT16_MAX; }
+};
+
+/// The span of all `span_of(i)`, as `join_over_lanes` would give it.
+template <class Member, class SpanOf>
+KOKKOS_INLINE_FUNCTION ColumnSpan span_over_lanes(const Member& team, int count, const SpanOf& span_of) {
+  const int high = join_over_lanes<Kokkos::Max<int>>(team, count, [&](int i) { return span_of(i).high; });
+  return {lesser(high, join_over_lanes<Kokkos::Min<int>>(team, count, [&](int i) { return span_of(i).low; })), high};
+}
 
 }  // namespace sparsemark::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/spmv/sliced/patterns.hpp"
+#include "kernels/spmv/sliced/layout.hpp"
 
 namespace sparsemark::detail {
 

@@ -7,7 +7,7 @@
 #include "kernels/spmv/sliced/long_rows.hpp"
 #include "kernels/spmv/sliced/multiply.hpp"
 #include "kernels/spmv/sliced/order.hpp"
-#include "kernels/spmv/sliced/steps.hpp"
+#include "kernels/spmv/sliced/survey.hpp"
 
 namespace sparsemark::detail {
 
@@ -57,12 +57,12 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     };
     const bool square = this->matrix().rows == this->matrix().cols;
     const Streaming streaming{large && product.beta == 0, large && square && !most(steps_.diagonal)};
-    const Split stints = in_stints<Space>(split(space), moved_bytes());
+    const Split chunks = in_chunks<Space>(split(space), moved_bytes());
     if (most(steps_.triples)) {
-      launch("sparsemark::sliced", stints,
+      launch("sparsemark::sliced", chunks,
              MultiplySlots<Space, Scalar, Shape<Space>::gpu>{arrays(), product, streaming});
     } else {
-      launch("sparsemark::sliced", stints, MultiplySlots<Space, Scalar, false>{arrays(), product, streaming});
+      launch("sparsemark::sliced", chunks, MultiplySlots<Space, Scalar, false>{arrays(), product, streaming});
     }
     add_long_rows(space, long_rows_, CsrArrays<Matrix>(this->matrix()), product);
   }

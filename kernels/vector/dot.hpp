@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/launch/elements.hpp"
-#include "kernels/portability/spaces.hpp"
+#include "kernels/portability/runtime.hpp"
 
 namespace sparsemark {
 namespace detail {
@@ -20,9 +20,9 @@ struct DotTerm {
 
 /// One thread on the device calls `finish(sums)` with x·y in `sums[0]`. Moves two values an element.
 template <class Space, class T, class Finish>
-void dot_then(const Space& space, const Summer<Space, T>& summer, std::int64_t length, const T* x, const T* y,
+void dot_then(const Space& space, const Reduction<Space, T>& reduction, std::int64_t length, const T* x, const T* y,
               const Finish& finish) {
-  sum_elements<1>(space, "sparsemark::dot", summer, length, DotTerm<Space, T>{x, y}, finish);
+  sum_elements<1>(space, "sparsemark::dot", reduction, length, DotTerm<Space, T>{x, y}, finish);
 }
 
 template <class T>
@@ -40,18 +40,18 @@ class Dot {
  public:
   using Input = Vector<Space, const Scalar>;
 
-  explicit Dot(const Space& space) : summer_(space), result_("sparsemark::dot") {}
+  explicit Dot(const Space& space) : reduction_(space), result_("sparsemark::dot") {}
 
   /// Waits for x·y. The same vectors give the same bits on the same device and thread count.
   Scalar operator()(const Space& space, Input x, Input y) const {
     detail::require_length("x", x.size(), y.size());
-    detail::dot_then(space, summer_, y.size(), x.data(), y.data(), detail::StoreSum<Scalar>{result_.data()});
+    detail::dot_then(space, reduction_, y.size(), x.data(), y.data(), detail::StoreSum<Scalar>{result_.data()});
     space.fence();
     return result_();
   }
 
  private:
-  detail::Summer<Space, Scalar> summer_;
+  detail::Reduction<Space, Scalar> reduction_;
   Kokkos::View<Scalar, detail::PinnedSpace<Space>> result_;
 };
 

@@ -11,7 +11,7 @@ namespace sparsemark::detail {
 /// A sum of squares that neither overflows nor underflows, by Blue's method (ACM TOMS 4, 1978): small, middling and
 /// large values each have a sum, at a scale of its own.
 struct ScaledSquares {
-  /// What Summer needs of a thread's part.
+  /// What Reduction needs of a thread's part.
   struct Part {
     double value;
 
@@ -58,16 +58,16 @@ struct StoreSums {
 template <class Space, int Count>
 class Norms {
  public:
-  explicit Norms(const Space& space) : summer_(space), sums_(allocate<Space, double>("norms", 3 * Count)) {}
+  explicit Norms(const Space& space) : reduction_(space), sums_(allocate<Space, double>("norms", 3 * Count)) {}
 
   /// `vectors(which, i)` is an element of this rank's part of a vector.
   template <class Vectors>
   std::array<double, Count> operator()(const Space& space, Communicator& ranks, std::int64_t length,
                                        const Vectors& vectors) const {
-    const Split split = even_split(space, length, summer_.max_teams);
+    const Split split = even_split(space, length, reduction_.max_teams);
     for (int which = 0; which < Count; ++which) {
-      summer_.template sum<ScaledSquares::Part, 3>(space, "sparsemark::norm", split, AddSquare<Vectors>{vectors, which},
-                                                   StoreSums<3>{sums_.data() + 3 * which});
+      reduction_.template sum<ScaledSquares::Part, 3>(
+          space, "sparsemark::norm", split, AddSquare<Vectors>{vectors, which}, StoreSums<3>{sums_.data() + 3 * which});
     }
     double sums[3 * Count];
     Kokkos::deep_copy(space, Vector<Kokkos::DefaultHostExecutionSpace, double>(&sums[0], 3 * Count), sums_);
@@ -79,7 +79,7 @@ class Norms {
   }
 
  private:
-  Summer<Space, double> summer_;
+  Reduction<Space, double> reduction_;
   Array<Space, double> sums_;
 };
 

@@ -1,19 +1,52 @@
 #include "matrices/collection/cache.hpp"
 
 #include <fmt/format.h>
-
 #include <chrono>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <thread>
 
-#include "matrices/collection/settings.hpp"
+#include "matrices/collection/names.hpp"
 #include "matrices/collection/transfer.hpp"
 #include "matrices/errors.hpp"
-#include "matrices/support/file_lock.hpp"
+#include "matrices/read/formats.hpp"
+#include "matrices/support/limits.hpp"
+#include "matrices/support/output_file.hpp"
 #include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
+namespace {
+
+/// An empty variable counts as unset.
+std::string variable(const char* name, const std::string& suffix, const std::string& otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value + suffix : otherwise;
+}
+
+}  // namespace
+
+CollectionSettings collection_settings() {
+  CollectionSettings settings;
+  settings.cache = variable("HOME", "/.cache/sparsemark/matrices", "");
+  settings.cache = variable("XDG_CACHE_HOME", "/sparsemark/matrices", settings.cache);
+  settings.cache = variable("SPARSEMARK_CACHE", "/matrices", settings.cache);
+  settings.cache = variable("SPARSEMARK_MATRIX_CACHE", "", settings.cache);
+
+  settings.url = variable("SPARSEMARK_COLLECTION_URL", "", "https://sparse.tamu.edu");
+  settings.url.erase(settings.url.find_last_not_of('/') + 1);
+
+  const auto offline = lower_case(variable("SPARSEMARK_OFFLINE", "", "0"));
+  settings.offline = offline != "0" && offline != "no" && offline != "false" && offline != "off";
+
+  const auto timeout = variable("SPARSEMARK_COLLECTION_TIMEOUT", "", "30");
+  settings.timeout_seconds = parse_whole(timeout).value_or(0);
+  if (settings.timeout_seconds < 1 || settings.timeout_seconds > 3600) {
+    throw InputError("SPARSEMARK_COLLECTION_TIMEOUT: " + why_not_whole("the count of seconds", timeout, 1, 3600));
+  }
+  return settings;
+}
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -104,6 +137,67 @@ void require_unchanged(const std::string& file) {
   if (const auto digest = sha256_of_file(path); !digest.empty() && digest != recorded) {
     throw InputError(path + ": no longer has its recorded SHA-256; delete it to download it again");
   }
+}
+
+namespace {
+
+std::string without_group(const std::string& name) { return name.substr(name.find('/') + 1); }
+
+TextFile open_matrix(const std::string& path, const std::string& name) {
+  auto source = open_member(path, without_group(name), "");
+  if (!source)
+    throw InputError(fmt::format("{0}: is no archive with the member {1}/{1}.mtx", path, without_group(name)));
+  return {path, std::move(source)};
+}
+
+void require_as_indexed(const TextFile& file, const IndexEntry& entry, std::int64_t rows, std::int64_t cols,
+                        std::int64_t entries) {
+  if (rows == entry.rows && cols == entry.cols && entries == entry.entries) return;
+  throw InputError(fmt::format("{}: is {} x {} with {} entries, but the index says {} x {} with {}", file.name(), rows,
+                               cols, entries, entry.rows, entry.cols, entry.entries));
+}
+
+/// Counts the entries without keeping them, so that a login node can fetch what only a compute node can hold.
+void check_archive(const std::string& path, const IndexEntry& entry) {
+  require_whole_archive(path);
+  TextFile file = open_matrix(path, entry.spec());
+  const bool mirrored = lower_case(file.next_line()).find("general") == std::string::npos;
+  auto line = file.next_line();
+  while (!line.empty() && line.front() == '%') line = file.next_line();
+  const auto rows = parse_whole(take_word(line)).value_or(0);
+  const auto cols = parse_whole(take_word(line)).value_or(0);
+  std::int64_t entries = 0;
+  while (!(line = file.next_line()).empty()) {
+    const auto row = take_word(line);
+    if (row.front() != '%') entries += mirrored && row != take_word(line) ? 2 : 1;
+  }
+  require_as_indexed(file, entry, rows, cols, entries);
+}
+
+}  // namespace
+
+std::string fetch_archive(const std::string& name) {
+  require_archive_support(name);
+  return fetch_file(archive_file(name), name,
+                    [&](const std::string& path) { check_archive(path, cached_entry(name).value()); });
+}
+
+std::unique_ptr<ByteSource> open_archive_member(const std::string& name, const std::string& suffix) {
+  const auto path = fetch_archive(name);
+  require_unchanged(archive_file(name));
+  return open_member(path, without_group(name), suffix);
+}
+
+HostMatrix load_collection_matrix(const std::string& name) {
+  const auto entry = cached_entry(name);
+  if (entry && !entry->real) throw UnsupportedInput(name + ": complex matrices are not supported");
+  if (entry) require_room(name, entry->rows, entry->cols, entry->entries, assembled_entry_bytes);
+  const auto path = fetch_archive(name);
+  require_unchanged(archive_file(name));
+  TextFile file = open_matrix(path, name);
+  auto matrix = read_matrix(file);
+  if (entry) require_as_indexed(file, *entry, matrix.rows, matrix.cols, matrix.entries());
+  return matrix;
 }
 
 }  // namespace sparsemark::detail

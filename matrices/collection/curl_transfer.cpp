@@ -2,18 +2,57 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
-
+#include <unistd.h>
+#include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstdio>
 #include <exception>
 #include <fstream>
 #include <memory>
+#include <string>
+#include <utility>
 #include <vector>
 
-#include "matrices/collection/progress_bar.hpp"
 #include "matrices/collection/transfer.hpp"
 #include "matrices/errors.hpp"
 
 namespace sparsemark::detail {
+
+/// One line on standard error, redrawn in place and wiped at the end. Silent unless that is a terminal.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::string label);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  /// In bytes. `total` is 0 while it is unknown.
+  void show(std::int64_t done, std::int64_t total);
+
+ private:
+  std::string label_;
+  bool on_terminal_;
+  std::string shown_;
+};
+
+ProgressBar::ProgressBar(std::string label) : label_(std::move(label)), on_terminal_(isatty(STDERR_FILENO) == 1) {}
+
+ProgressBar::~ProgressBar() {
+  if (!shown_.empty()) std::fputs("\r\x1b[K", stderr);
+}
+
+void ProgressBar::show(std::int64_t done, std::int64_t total) {
+  if (!on_terminal_) return;
+  constexpr int width = 20;
+  auto line = fmt::format("{:.36} {:.1f} MB", label_, done / 1e6);
+  if (total > 0) {
+    const std::string filled(std::min(1.0, 1.0 * done / total) * width, '#');
+    line = fmt::format("{:.36} [{:<{}}] {:.1f}/{:.1f} MB", label_, filled, width, done / 1e6, total / 1e6);
+  }
+  if (std::exchange(shown_, line) != line) std::fprintf(stderr, "\r%s\x1b[K", line.c_str());
+}
+
 namespace {
 
 struct Receiver {

@@ -29,4 +29,8 @@ bool is_index_word(std::string_view word);
 /// Parses ssstats.csv. Throws InputError naming the bad line.
 std::vector<IndexEntry> read_index(TextFile& file);
 
+/// The entries of the index that match `options`, such as `group=HB,spd=yes,max-rows=1e4`, in the index's order.
+/// Throws InputError starting with `spec`; for a bad option it does so before any download.
+std::vector<IndexEntry> filter_index(const std::string& spec, std::string_view options);
+
 }  // namespace sparsemark::detail

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "matrices/support/staged_file.hpp"
+#include "matrices/support/output_file.hpp"
 
 namespace sparsemark::detail {
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "matrices/host_matrix.hpp"
+#include "matrices/support/parallel.hpp"
 
 namespace sparsemark::detail {
 
@@ -38,5 +39,13 @@ struct LduValues {
 };
 
 HostMatrix matrix_of(const HostMesh& mesh, const LduValues& values);
+
+/// values[face] for each of `faces`.
+template <class T>
+HostArray<T> gathered(const HostArray<T>& values, const Labels& faces) {
+  HostArray<T> result(faces.size());
+  for_each_index(faces.size(), [&](std::int64_t i) { result[i] = values[faces[i]]; });
+  return result;
+}
 
 }  // namespace sparsemark::detail

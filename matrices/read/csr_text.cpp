@@ -1,4 +1,4 @@
-#include "matrices/read/csr_text.hpp"
+#include "matrices/read/formats.hpp"
 
 #include <fmt/format.h>
 

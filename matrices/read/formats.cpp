@@ -5,11 +5,7 @@
 #include <cmath>
 
 #include "matrices/errors.hpp"
-#include "matrices/read/boeing.hpp"
-#include "matrices/read/csr_text.hpp"
-#include "matrices/read/market_header.hpp"
 #include "matrices/read/matrix_market.hpp"
-#include "matrices/read/metis.hpp"
 #include "matrices/support/parallel.hpp"
 #include "matrices/support/text.hpp"
 

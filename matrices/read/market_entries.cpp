@@ -1,4 +1,4 @@
-#include "matrices/read/market_entries.hpp"
+#include "matrices/read/matrix_market.hpp"
 
 #include <fmt/format.h>
 

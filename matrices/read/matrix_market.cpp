@@ -1,14 +1,119 @@
 #include "matrices/read/matrix_market.hpp"
 
 #include <fmt/format.h>
-
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <utility>
+#include <vector>
 
-#include "matrices/read/market_entries.hpp"
+#include "matrices/errors.hpp"
+#include "matrices/support/limits.hpp"
 #include "matrices/support/parallel.hpp"
+#include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
+namespace {
+
+struct Banner {
+  bool vector = false;
+  bool array = false;
+  bool pattern = false;
+  Symmetry symmetry = Symmetry::general;
+};
+
+Banner parse_banner(const TextFile& file, std::string_view line) {
+  if (line.empty()) file.fail(1, "no Matrix Market banner: the file is empty");
+  if (!is_market_banner(line)) {
+    file.fail(file.line(),
+              "no Matrix Market banner: expected a line like "
+              "'%%MatrixMarket matrix coordinate real general', found " +
+                  excerpt(line) + "; nor is this a Harwell-Boeing, Rutherford-Boeing or CSR text file");
+  }
+  const std::string lower = lower_case(line);
+  const auto words = split_words(lower);
+  const auto keyword = [&](std::size_t position, const char* what, const std::vector<std::string_view>& valid) {
+    if (position < words.size() && std::count(valid.begin(), valid.end(), words[position]) > 0) return words[position];
+    file.fail(file.line(),
+              fmt::format("the banner's {} is {}; expected one of {}", what,
+                          position < words.size() ? excerpt(words[position]) : "missing", fmt::join(valid, ", ")));
+  };
+
+  Banner banner;
+  banner.vector = keyword(1, "object", {"matrix", "vector"}) == "vector";
+  banner.array = keyword(2, "format", {"coordinate", "array"}) == "array";
+  const auto field = keyword(3, "field", {"real", "double", "integer", "unsigned-integer", "pattern", "complex"});
+  const auto symmetry = keyword(4, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"});
+  if (field == "complex") throw UnsupportedInput(file.place(file.line()) + ": complex matrices are not supported");
+  banner.pattern = field == "pattern";
+  if (symmetry != "general") banner.symmetry = symmetry == "skew-symmetric" ? Symmetry::skew : Symmetry::symmetric;
+  if (banner.array && banner.pattern) file.fail(file.line(), "an array cannot be a pattern");
+  if (banner.vector && symmetry != "general") file.fail(file.line(), "a vector's symmetry must be general");
+  return banner;
+}
+
+/// Doubles, so that an absurd size is reported as it was written instead of overflowing.
+struct Sizes {
+  double rows;
+  double cols;
+  double entries;
+};
+
+Sizes read_sizes(TextFile& file, const Banner& banner) {
+  auto line = file.next_line();
+  while (!line.empty() && line.front() == '%') line = file.next_line();
+  const auto form = fmt::format("{}{}", banner.vector ? "LENGTH" : "ROWS COLUMNS", banner.array ? "" : " ENTRIES");
+  if (line.empty()) file.fail(file.line(), "the file ends before its size line, " + form);
+
+  const auto words = split_words(line.substr(0, line.find('%')));
+  std::vector<double> numbers;
+  for (const auto word : words) {
+    const auto number = parse_real(word);
+    if (number && *number >= 0 && (parse_whole(word) || *number >= 0x1p63)) numbers.push_back(*number);
+  }
+  if (numbers.size() != words.size() || words.size() != split_words(form).size()) {
+    file.fail(file.line(),
+              fmt::format("expected the size line, {}, as whole numbers from 0 up; found {}", form, excerpt(line)));
+  }
+
+  Sizes sizes{numbers[0], banner.vector ? 1 : numbers[1], numbers.back()};
+  if (banner.symmetry != Symmetry::general && sizes.rows != sizes.cols) {
+    file.fail(file.line(),
+              fmt::format("a {} x {} matrix cannot be symmetric or skew-symmetric", sizes.rows, sizes.cols));
+  }
+  if (banner.array) {
+    const double diagonal = banner.symmetry == Symmetry::skew ? -sizes.rows : sizes.rows;
+    const double all = sizes.rows * sizes.cols;
+    sizes.entries = banner.symmetry == Symmetry::general ? all : (all + diagonal) / 2;
+  }
+  return sizes;
+}
+
+}  // namespace
+
+bool is_market_banner(std::string_view line) {
+  const auto words = split_words(line.substr(0, 32));
+  const auto first = words.empty() ? "" : lower_case(words[0]);
+  return first == "%%matrixmarket" || first == "%matrixmarket";
+}
+
+MarketHeader read_market_header(TextFile& file, std::string_view banner) {
+  const Banner kind = parse_banner(file, banner);
+  const Sizes sizes = read_sizes(file, kind);
+
+  MarketHeader header;
+  header.indices = kind.array ? 0 : kind.vector ? 1 : 2;
+  header.has_values = !kind.pattern;
+  header.symmetry = kind.symmetry;
+  header.size_line = file.line();
+  file.require_length(file.line(), sizes.entries, 2 * (header.indices + (header.has_values ? 1 : 0)));
+  const double stored = sizes.entries * (kind.symmetry == Symmetry::general ? 1 : 2);
+  require_room(file.place(file.line()), sizes.rows, sizes.cols, stored, assembled_entry_bytes);
+  header.rows = static_cast<std::int32_t>(sizes.rows);
+  header.cols = static_cast<std::int32_t>(sizes.cols);
+  header.entries = static_cast<std::int64_t>(sizes.entries);
+  return header;
+}
+
 namespace {
 
 /// A few blocks for each thread: the text is never held whole.

@@ -1,4 +1,4 @@
-#include "matrices/read/metis.hpp"
+#include "matrices/read/formats.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "kernels/portability/partitions.hpp"
+#include "kernels/portability/instances.hpp"
 #include "suites/coschedule/kernels/instance.hpp"
 #include "suites/coschedule/thread_queue.hpp"
 

@@ -3,9 +3,8 @@
 #include <array>
 
 #include "harness/device/space.hpp"
+#include "kernels/dense/baselines.hpp"
 #include "kernels/dense/batched.hpp"
-#include "kernels/dense/naive.hpp"
-#include "kernels/dense/tiled.hpp"
 #include "kernels/dense/transpose.hpp"
 #include "kernels/dense/tuned.hpp"
 #include "kernels/portability/copy_rows.hpp"
@@ -22,22 +21,22 @@ struct GrowChains {
   float* to;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const {
-    const std::int64_t first = item * Strip<float>::size;
-    Strip<float> chains[float_chains] = {};
+    const std::int64_t first = item * Simd<float>::size;
+    Simd<float> chains[float_chains] = {};
     SPARSEMARK_UNROLL
-    for (int c = 0; c < float_chains; ++c) chains[c].add_product(c + 1, load_strip(from + first));
+    for (int c = 0; c < float_chains; ++c) chains[c].add_product(c + 1, load_simd(from + first));
     for (int step = 0; step < steps; ++step) {
       SPARSEMARK_UNROLL
       for (int c = 0; c < float_chains; ++c) chains[c].add_product(rate, chains[c]);
     }
     SPARSEMARK_UNROLL
     for (int c = 1; c < float_chains; ++c) chains[0].add_product(1, chains[c]);
-    store_strip(to + first, chains[0]);
+    store_simd(to + first, chains[0]);
   }
 };
 
 void grow_float_chains(const float* from, std::int64_t count, int steps, float rate, float* to) {
-  for_each(Space(), "sparsemark::float_flops", even_split(Space(), count / Strip<float>::size),
+  for_each(Space(), "sparsemark::float_flops", even_split(Space(), count / Simd<float>::size),
            GrowChains{from, steps, rate, to});
 }
 

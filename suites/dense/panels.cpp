@@ -12,7 +12,7 @@ namespace {
 constexpr double step_values = 1 << 20;
 
 /// Lengths that cut `length` into nearly equal parts, longest first. They end on the edges of the product's blocks, or
-/// if shorter than one, of its Strips.
+/// if shorter than one, of its SIMD vectors.
 std::vector<std::int64_t> part_lengths(std::int64_t length) {
   std::vector<std::int64_t> lengths{length};
   for (std::int64_t parts = 2; lengths.back() > 1; parts += ceil_divide(parts, 4)) {

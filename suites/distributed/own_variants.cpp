@@ -21,7 +21,7 @@ using device::Space;
 /// would slice the block, the sliced plan is held directly.
 class Block {
  public:
-  Block(const HostMatrix& host, bool with_dot) : a_(host), summer_(Space()) {
+  Block(const HostMatrix& host, bool with_dot) : a_(host), reduction_(Space()) {
     if (with_dot && !a_.wide) {
       const RowStatistics statistics = row_statistics(Space(), device::views_of(a_));
       const Method method = choose_method<Space>(statistics, Space().concurrency()).method;
@@ -40,9 +40,9 @@ class Block {
 
   void multiply_dot(const double* x, double* y, double* result) {
     const Space space;
-    if (sliced_) return sliced_->run(space, {1, x, 0, y}, Summing{space, summer_, group_sums_.data(), {result}});
+    if (sliced_) return sliced_->run(space, {1, x, 0, y}, Summing{space, reduction_, group_sums_.data(), {result}});
     multiply(x, y);
-    dot_then(space, summer_, a_.rows, x, y, StoreSum<double>{result});
+    dot_then(space, reduction_, a_.rows, x, y, StoreSum<double>{result});
   }
 
   double moved_bytes() const { return sliced_ ? sliced_->moved_bytes() : tuned_->moved_bytes(); }
@@ -54,7 +54,7 @@ class Block {
   using Summing = SummingLauncher<Space, double, StoreSum<double>>;
 
   device::Matrix a_;
-  Summer<Space, double> summer_;
+  Reduction<Space, double> reduction_;
   std::optional<Sliced<Csr>> sliced_;
   Array<Space, double> group_sums_;
   std::unique_ptr<SpmvOperator> tuned_;

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "harness/machine.hpp"
-#include "matrices/mesh/picked.hpp"
+#include "matrices/mesh/mesh.hpp"
 #include "suites/variants.hpp"
 
 namespace sparsemark::detail {
@@ -26,8 +26,8 @@ Work work_of(MeshOperator which, const HostMesh& mesh, double own_bytes) {
 Planned::Planned(const StrategyMaker& maker, const MeshInput& in) : strategy(maker.make(in)), in_(in) {
   const bool past_cache = usable_caches().empty() || std::int64_t{16} * in.mesh.faces() > usable_caches().back().bytes;
   if (!strategy.order.empty()) {
-    upper_ = device::Vector(picked(in.values.upper, strategy.order));
-    lower_ = device::Vector(picked(in.values.lower, strategy.order));
+    upper_ = device::Vector(gathered(in.values.upper, strategy.order));
+    lower_ = device::Vector(gathered(in.values.lower, strategy.order));
   }
   fields_ = {in.diagonal.data(), upper_.data(), lower_.data(), in.x.data(), in.y.data(), in.flux.data(), past_cache};
   if (!strategy.on_host || !device::is_gpu()) return;
@@ -53,7 +53,8 @@ Verdict Planned::verify(MeshOperator which) {
   const Expected& expected = in_.expected.at(which);
   if (apart) return compare(host, expected);
   if (!on_faces || strategy.order.empty()) return compare(output.download(), expected);
-  return compare(output.download(), {picked(expected.value, strategy.order), picked(expected.bound, strategy.order)});
+  return compare(output.download(),
+                 {gathered(expected.value, strategy.order), gathered(expected.bound, strategy.order)});
 }
 
 Prepared prepare_operator(MeshOperator which, const std::shared_ptr<Planned>& planned, const MeshInput& in) {

@@ -4,7 +4,7 @@
 
 #include "harness/machine.hpp"
 #include "matrices/mesh/colours.hpp"
-#include "matrices/mesh/picked.hpp"
+#include "matrices/mesh/mesh.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -30,8 +30,8 @@ Strategy scatter_view(const MeshInput& in) {
 
 Strategy edge_colour(const MeshInput& in) {
   FaceColours colours = colour_faces(in.mesh);
-  const DeviceFaces faces(in.mesh.cells, picked(in.mesh.owner, colours.order),
-                          picked(in.mesh.neighbour, colours.order));
+  const DeviceFaces faces(in.mesh.cells, gathered(in.mesh.owner, colours.order),
+                          gathered(in.mesh.neighbour, colours.order));
   Strategy strategy{colour_runner(faces, colours.colour_start), list_bytes(in.mesh), std::move(colours.order)};
   const std::size_t count = colours.colour_start.size() - 1;
   strategy.plan = fmt::format("colours: {}", count);

@@ -10,8 +10,8 @@ namespace sparsemark::detail {
 
 using device::Memory;
 
-Job::Job(const Placement& placement, const HostMatrix& a, const HostArray<double>& operand, bool cg, bool keep_ledger)
-    : ledger_(keep_ledger), placement_(placement), rows_(a.rows), cols_(a.cols) {
+Job::Job(const Placement& placement, const HostMatrix& a, const HostArray<double>& operand, bool cg, bool time_parts)
+    : timer_(time_parts), placement_(placement), rows_(a.rows), cols_(a.cols) {
   allocate(a, cg);
   upload(a, operand, cg);
 }
@@ -43,7 +43,7 @@ void Job::allocate(const HostMatrix& a, bool cg) {
 
 void Job::upload(const HostMatrix& a, const HostArray<double>& operand, bool cg) {
   if (!resident()) std::copy(operand.begin(), operand.end(), operand_);
-  ledger_.lap(Part::allocation);
+  timer_.lap(Part::allocation);
   if (placement_.mode == Mode::host || placement_.mode == Mode::offload_all) return;
 
   device_matrix_->fill(a);
@@ -53,7 +53,7 @@ void Job::upload(const HostMatrix& a, const HostArray<double>& operand, bool cg)
   } else if (placement_.team_size == Placement::tuned) {
     tuned_product_ = make_tuned_spmv(*device_matrix_);
   }
-  ledger_.lap(Part::upload);
+  timer_.lap(Part::upload);
 }
 
 void Job::multiply_there(double alpha, const double* x, double beta, double* y) {
@@ -64,7 +64,7 @@ void Job::multiply_there(double alpha, const double* x, double beta, double* y) 
   } else {
     multiply_on_device(*device_matrix_, placement_.team_size, alpha, x, beta, y);
   }
-  ledger_.lap(Part::kernel);
+  timer_.lap(Part::kernel);
 }
 
 void Job::apply(double alpha, const double* x, double beta, double* y) {
@@ -72,49 +72,49 @@ void Job::apply(double alpha, const double* x, double beta, double* y) {
   if (placement_.buffers == Buffers::demoted) {
     demote_from_cores(x, cols_);
     demote_from_cores(y, rows_);
-    ledger_.lap(Part::host_vector);
+    timer_.lap(Part::host_vector);
   }
   if (host_matrix_) {
     device_matrix_->fill(*host_matrix_);
-    ledger_.lap(Part::to_device, host_matrix_->bytes());
+    timer_.lap(Part::to_device, host_matrix_->bytes());
   }
   device::copy_to_device(device_x_, x, 8 * cols_);
   if (beta != 0) device::copy_to_device(device_y_, y, 8 * rows_);
-  ledger_.lap(Part::to_device, 8.0 * (cols_ + (beta != 0 ? rows_ : 0)));
+  timer_.lap(Part::to_device, 8.0 * (cols_ + (beta != 0 ? rows_ : 0)));
   multiply_there(alpha, device_x_, beta, device_y_);
   device::copy_to_host(y, device_y_, 8 * rows_);
-  ledger_.lap(Part::to_host, 8.0 * rows_);
+  timer_.lap(Part::to_host, 8.0 * rows_);
 }
 
 double Job::dot(const double* x, const double* y) {
   const double result = calls_->dot(x, y);
-  ledger_.lap(vector_part());
+  timer_.lap(vector_part());
   return result;
 }
 
 void Job::axpy(double alpha, const double* x, double* y) {
   calls_->axpy(alpha, x, y);
-  ledger_.lap(vector_part());
+  timer_.lap(vector_part());
 }
 
 void Job::xpby(const double* x, double beta, double* y) {
   calls_->xpby(x, beta, y);
-  ledger_.lap(vector_part());
+  timer_.lap(vector_part());
 }
 
 void Job::copy(const double* x, double* y) {
   calls_->copy(x, y);
-  ledger_.lap(vector_part());
+  timer_.lap(vector_part());
 }
 
 void Job::start() {
   tuned_cg_ ? tuned_cg_->start(operand_, answer_, 0) : textbook_->start(operand_, answer_, 0);
-  ledger_.lap(vector_part());
+  timer_.lap(vector_part());
 }
 
 CgResult Job::iterate(std::int64_t count) {
   const CgResult result = tuned_cg_ ? tuned_cg_->iterate(count) : textbook_->iterate(count);
-  ledger_.lap(vector_part());
+  timer_.lap(vector_part());
   return result;
 }
 
@@ -125,7 +125,7 @@ HostArray<double> Job::answer() {
     return values;
   }
   HostArray<double> values = device::download_array(answer_, rows_);
-  ledger_.lap(Part::to_host, 8.0 * rows_);
+  timer_.lap(Part::to_host, 8.0 * rows_);
   return values;
 }
 

@@ -34,11 +34,11 @@ struct Placement {
   bool offloads() const { return mode == Mode::offload_all || mode == Mode::offload_spmv; }
 };
 
-/// y = Ax or plain CG, with the data where a Placement puts it. Each step ends with a lap of the ledger.
+/// y = Ax or plain CG, with the data where a Placement puts it. Each step ends with a lap of the timer.
 class Job {
  public:
   /// Allocates and uploads. `operand` is x of the product, or b of CG.
-  Job(const Placement& placement, const HostMatrix& a, const HostArray<double>& operand, bool cg, bool keep_ledger);
+  Job(const Placement& placement, const HostMatrix& a, const HostArray<double>& operand, bool cg, bool time_parts);
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
@@ -51,7 +51,7 @@ class Job {
   HostArray<double> answer();
   void fill_answer(double value);
 
-  const Ledger& ledger() const { return ledger_; }
+  const LapTimer& timer() const { return timer_; }
   /// In memory on either side, and across the link, for one product or iteration.
   double moved_bytes() const;
   double link_bytes() const;
@@ -75,7 +75,7 @@ class Job {
   void upload(const HostMatrix& a, const HostArray<double>& operand, bool cg);
   void multiply_there(double alpha, const double* x, double beta, double* y);
 
-  Ledger ledger_;
+  LapTimer timer_;
   Placement placement_;
   std::int64_t rows_;
   std::int64_t cols_;

@@ -1,7 +1,7 @@
 #include "suites/residency/kernels.hpp"
 
 #include "harness/device/space.hpp"
-#include "kernels/launch/teams_of.hpp"
+#include "kernels/launch/lanes.hpp"
 #include "kernels/spmv/csr_row.hpp"
 
 namespace sparsemark::detail {

@@ -12,10 +12,10 @@ enum class Part { allocation, upload, kernel, to_device, to_host, host_vector };
 inline constexpr std::array part_names{"allocation", "upload", "kernel", "to_device", "to_host", "host_vector"};
 
 /// Splits a stretch of time into parts with nothing left over: each lap takes all the time since the last.
-class Ledger {
+class LapTimer {
  public:
   /// One that is not `keeping` does nothing, and so leaves the device's queue alone.
-  explicit Ledger(bool keeping) : keeping_(keeping) {}
+  explicit LapTimer(bool keeping) : keeping_(keeping) {}
 
   void lap(Part part, double bytes_copied = 0) {
     if (!keeping_) return;

@@ -35,29 +35,29 @@ struct Input {
 
 /// The whole job, from the matrix in the host's memory to the answer there: the run with the median time of three.
 Counters breakdown(const Placement& placement, Input& in, bool cg) {
-  std::vector<Ledger> runs;
+  std::vector<LapTimer> runs;
   double link_bytes = 0;
   for (int run = 0; run < 3; ++run) {
     Job job(placement, in.host, cg ? in.system->b : in.x, cg, true);
     if (cg) job.start();
     cg ? void(job.iterate(in.cg().iterations())) : job.product();
     job.answer();
-    runs.push_back(job.ledger());
+    runs.push_back(job.timer());
     link_bytes = job.link_bytes();
   }
   std::sort(runs.begin(), runs.end(), [](auto& a, auto& b) { return a.total_seconds() < b.total_seconds(); });
-  const Ledger& ledger = runs[1];
+  const LapTimer& timer = runs[1];
 
   Counters counters{{"iterations", cg ? in.cg().iterations() : 1},
                     {"link_bytes", link_bytes},
-                    {"total_seconds", in.read_seconds + ledger.total_seconds()},
+                    {"total_seconds", in.read_seconds + timer.total_seconds()},
                     {"read_seconds", in.read_seconds}};
   for (std::size_t i = 0; i < part_names.size(); ++i) {
     const auto part = static_cast<Part>(i);
     const std::string name = part_names[i];
-    counters.emplace_back(name + "_seconds", ledger.seconds(part));
+    counters.emplace_back(name + "_seconds", timer.seconds(part));
     if (placement.offloads() && (part == Part::to_device || part == Part::to_host)) {
-      counters.emplace_back(name + "_bytes_per_second", ledger.bytes(part) / ledger.seconds(part));
+      counters.emplace_back(name + "_bytes_per_second", timer.bytes(part) / timer.seconds(part));
     }
   }
   return counters;

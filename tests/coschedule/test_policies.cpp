@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "suites/coschedule/logic/ledger.hpp"
+#include "suites/coschedule/logic/budget.hpp"
 #include "tests/coschedule/simulator.hpp"
 
 namespace sparsemark::detail::coschedule {
@@ -68,16 +68,16 @@ TEST(CoschedulePolicies, FifoKeepsTheOrderAndRandomDrawsItsOwn) {
 }
 
 TEST(CoschedulePolicies, TheLedgerScalesOccupancyAndGetsSharesBack) {
-  Ledger ledger(0.3);
-  EXPECT_TRUE(ledger.fits({0, 1.4, 1}));
-  for (int job = 0; job < 3; ++job) ledger.take(job, {0.1, 0.2, 1});
-  EXPECT_FALSE(ledger.fits({0, 0, 0.4}));
-  EXPECT_FALSE(ledger.fits({0, 0.5, 0}));
-  EXPECT_FALSE(ledger.fits({0.8, 0, 0}));
-  EXPECT_TRUE(ledger.fits({0.6, 0.3, 0.3}));
-  EXPECT_NEAR(ledger.mean().memory, 0.2, 1e-12);
-  ledger.give_back(1);
-  EXPECT_TRUE(ledger.fits({0.7, 0.5, 1}));
+  ResourceBudget budget(0.3);
+  EXPECT_TRUE(budget.fits({0, 1.4, 1}));
+  for (int job = 0; job < 3; ++job) budget.take(job, {0.1, 0.2, 1});
+  EXPECT_FALSE(budget.fits({0, 0, 0.4}));
+  EXPECT_FALSE(budget.fits({0, 0.5, 0}));
+  EXPECT_FALSE(budget.fits({0.8, 0, 0}));
+  EXPECT_TRUE(budget.fits({0.6, 0.3, 0.3}));
+  EXPECT_NEAR(budget.mean().memory, 0.2, 1e-12);
+  budget.give_back(1);
+  EXPECT_TRUE(budget.fits({0.7, 0.5, 1}));
 }
 
 TEST(CoschedulePolicies, InBalanceResourceAwareTakesLatencyThenComputeThenMemory) {

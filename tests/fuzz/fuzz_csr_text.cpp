@@ -1,4 +1,4 @@
-#include "matrices/read/csr_text.hpp"
+#include "matrices/read/formats.hpp"
 #include "matrices/read/number_list.hpp"
 #include "tests/fuzz/driver.hpp"
 

@@ -1,4 +1,4 @@
-#include "matrices/read/foam_labels.hpp"
+#include "matrices/read/foam.hpp"
 #include "tests/fuzz/driver.hpp"
 
 using namespace sparsemark::detail;

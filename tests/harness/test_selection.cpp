@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/device/selection.hpp"
-#include "kernels/portability/amd_caches.hpp"
+#include "kernels/portability/gpu_description.hpp"
 #include "matrices/errors.hpp"
 
 namespace sparsemark::detail {

@@ -3,9 +3,8 @@
 #include <cmath>
 #include <random>
 
+#include "kernels/dense/baselines.hpp"
 #include "kernels/dense/batched.hpp"
-#include "kernels/dense/naive.hpp"
-#include "kernels/dense/tiled.hpp"
 #include "kernels/dense/transpose.hpp"
 #include "kernels/dense/tuned.hpp"
 #include "kernels/portability/instances.hpp"

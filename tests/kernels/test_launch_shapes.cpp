@@ -9,7 +9,7 @@ using Gpu = Kokkos::SPARSEMARK_SPACE;
 template <>
 inline constexpr bool sparsemark::detail::on_gpu<Gpu> = true;
 
-#include "kernels/dense/tiled.hpp"
+#include "kernels/dense/baselines.hpp"
 #include "kernels/dense/transpose.hpp"
 #include "kernels/dense/tuned.hpp"
 #include "kernels/spmv/csr_merge.hpp"

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "harness/device/device.hpp"
-#include "matrices/generate/draws.hpp"
+#include "matrices/generate/random.hpp"
 #include "matrices/mesh/colours.hpp"
-#include "matrices/mesh/picked.hpp"
+#include "matrices/mesh/mesh.hpp"
 #include "matrices/spec.hpp"
 #include "suites/mesh/runners.hpp"
 #include "tests/kernels/patterns.hpp"
@@ -46,7 +46,7 @@ class MeshStrategies : public testing::TestWithParam<const char*> {
 
   void check(const MeshRunner& run, const Labels& order = {}) const {
     const auto ordered = [&](const HostArray<double>& values) {
-      return order.empty() ? values : picked(values, order);
+      return order.empty() ? values : gathered(values, order);
     };
     const device::Vector diagonal(diagonal_);
     const device::Vector upper(ordered(upper_));
@@ -88,7 +88,7 @@ TEST_P(MeshStrategies, Gather) { check(gather_runner(mesh_, faces_)); }
 
 TEST_P(MeshStrategies, EdgeColour) {
   const FaceColours colours = colour_faces(mesh_);
-  const DeviceFaces faces(mesh_.cells, picked(mesh_.owner, colours.order), picked(mesh_.neighbour, colours.order));
+  const DeviceFaces faces(mesh_.cells, gathered(mesh_.owner, colours.order), gathered(mesh_.neighbour, colours.order));
   check(colour_runner(faces, colours.colour_start), colours.order);
 }
 

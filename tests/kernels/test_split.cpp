@@ -15,9 +15,9 @@ struct CountVisits {
   detail::Split split;
   int* visits;
 
-  KOKKOS_FUNCTION void operator()(int share, int stint) const {
+  KOKKOS_FUNCTION void operator()(int share, int chunk) const {
     split.visit<Host>(
-        share, 0, [&](std::int64_t i) { ++visits[i]; }, stint);
+        share, 0, [&](std::int64_t i) { ++visits[i]; }, chunk);
   }
 };
 
@@ -29,9 +29,9 @@ TEST(Split, TheFirstThreadToComeTakesEveryStintAndEachItemOnce) {
     std::vector<std::int64_t> bounds{0, items};
     for (int t = 1; t < teams; ++t) bounds.push_back(random() % (items + 1));
     std::sort(bounds.begin(), bounds.end());
-    const detail::Claims claims({items, teams, detail::divide_up(items, teams),
-                                 trial % 2 == 0 ? bounds.data() : nullptr, 2 + static_cast<int>(random() % 40)});
-    const detail::Split& split = claims.split();
+    const detail::WorkQueue queue({items, teams, detail::divide_up(items, teams),
+                                   trial % 2 == 0 ? bounds.data() : nullptr, 2 + static_cast<int>(random() % 40)});
+    const detail::Split& split = queue.split();
 
     std::vector<int> visits(items);
     for (int t = 0; t < teams; ++t) {
@@ -42,9 +42,9 @@ TEST(Split, TheFirstThreadToComeTakesEveryStintAndEachItemOnce) {
 }
 
 TEST(Split, OnlySharesPastACoresCacheAreCutAndASumHasRoomForAllStints) {
-  EXPECT_EQ(detail::in_stints<Host>({1000, 16, 63}, 16 << 20).stints, 1);
-  EXPECT_EQ(detail::in_stints<Host>({1000, 16, 63}, 1 << 30).stints, 32);
-  EXPECT_EQ(detail::in_stints<Host>({1000, 1000, 1}, std::int64_t{1} << 40).stints, 8);
+  EXPECT_EQ(detail::in_chunks<Host>({1000, 16, 63}, 16 << 20).chunks, 1);
+  EXPECT_EQ(detail::in_chunks<Host>({1000, 16, 63}, 1 << 30).chunks, 32);
+  EXPECT_EQ(detail::in_chunks<Host>({1000, 1000, 1}, std::int64_t{1} << 40).chunks, 8);
 }
 
 TEST(Split, ASumThatRoundsGivesTheSameBitsWhoeverTakesItsStints) {

@@ -85,7 +85,7 @@ TYPED_TEST(SpmvTest, ADotInsideTheProductMatchesTheOracle) {
   using Scalar = typename TypeParam::Scalar;
   using Launch = detail::SummingLauncher<Space, Scalar, detail::StoreSum<Scalar>>;
   const Space space;
-  const detail::Summer<Space, Scalar> summer(space);
+  const detail::Reduction<Space, Scalar> reduction(space);
   int fused = 0;
   for (const Rows& a : edge_cases()) {
     if (static_cast<int>(a.rows.size()) != a.cols) continue;
@@ -99,7 +99,7 @@ TYPED_TEST(SpmvTest, ADotInsideTheProductMatchesTheOracle) {
       const auto device_y = to_device<Scalar>(x);
       const Owned<Scalar> groups("groups", Launch::groups(plan.fusing_items()));
       const Owned<Scalar> dot("dot", 1);
-      plan.run(space, {1, device_x.data(), 0, device_y.data()}, Launch{space, summer, groups.data(), {dot.data()}});
+      plan.run(space, {1, device_x.data(), 0, device_y.data()}, Launch{space, reduction, groups.data(), {dot.data()}});
       EXPECT_EQ(to_host(device_y), y);
       EXPECT_EQ(to_host(dot)[0], std::inner_product(x.begin(), x.end(), y.begin(), 0.0));
       ++fused;

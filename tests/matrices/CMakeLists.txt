@@ -22,7 +22,7 @@ add_executable(test_matrices
   test_mesh_files.cpp
   test_mesh_plans.cpp
   test_parts.cpp
-  test_portrait.cpp
+  test_sparsity_plot.cpp
   test_public_data.cpp
   test_reorder.cpp
   test_spec.cpp

@@ -1,5 +1,5 @@
 #include "matrices/collection.hpp"
-#include "matrices/collection/settings.hpp"
+#include "matrices/collection/cache.hpp"
 #include "matrices/vector_file.hpp"
 #include "tests/matrices/collection_fixture.hpp"
 

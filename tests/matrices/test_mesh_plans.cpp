@@ -3,7 +3,7 @@
 #include <random>
 
 #include "matrices/describe.hpp"
-#include "matrices/generate/draws.hpp"
+#include "matrices/generate/random.hpp"
 #include "matrices/mesh/block_plan.hpp"
 #include "matrices/mesh/colours.hpp"
 #include "matrices/mesh/partition.hpp"

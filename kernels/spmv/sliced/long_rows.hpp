@@ -70,7 +70,7 @@ static void add_long_rows(const Space& space, const LongRows<Matrix>& long_rows,
   const std::int64_t least_bytes = long_rows.pieces.size() * Shape<Space>::longest_sliced_row * (sizeof(Scalar) + 4);
   for_each(
       space, "sparsemark::long_rows::pieces",
-      in_stints<Space>(even_split(space, long_rows.pieces.size() * lanes), least_bytes),
+      in_chunks<Space>(even_split(space, long_rows.pieces.size() * lanes), least_bytes),
       KOKKOS_LAMBDA(std::int64_t item) {
         const Piece piece = pieces[item / lanes];
         const Scalar sum = a.sum_across_lanes(static_cast<int>(item % lanes), lanes, piece.begin, piece.end, product.x);

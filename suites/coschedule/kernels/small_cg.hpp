@@ -63,13 +63,13 @@ class SmallCg {
   /// The teams of a sum fix the order of its terms, so their number is the same at every launch size.
   template <int Count, class Term, class Finish>
   void sum(const Launch& launch, const char* label, const Term& term, const Finish& finish) const {
-    constexpr int most_teams = on_gpu<Space> ? Summer<Space, double>::max_teams : 48;
+    constexpr int most_teams = on_gpu<Space> ? Reduction<Space, double>::max_teams : 48;
     const std::int64_t items = At::items(a_.rows);
     const std::int64_t per_team = round_up(divide_up(items, most_teams), team_size);
     const Split split{items, static_cast<int>(divide_up(items, per_team)), per_team};
     note_shape(launch, label, split.teams, Shape<Space>::resident_teams);
-    summer_.sum<At::Values, Count>(launch.instance.space, label, split, AtElements<Space, double, Term>{a_.rows, term},
-                                   finish);
+    reduction_.sum<At::Values, Count>(launch.instance.space, label, split,
+                                      AtElements<Space, double, Term>{a_.rows, term}, finish);
   }
 
   device::Matrix a_;
@@ -81,7 +81,7 @@ class SmallCg {
   device::Vector p_{a_.rows};
   device::Vector ap_{a_.rows};
   Array<Space, CgState<double>> state_ = allocate<Space, CgState<double>>("cg_state", 1);
-  Summer<Space, double> summer_{Space()};
+  Reduction<Space, double> reduction_{Space()};
   Vectors v_{a_.rows, x_.data(), r_.data(), p_.data(), ap_.data(), nullptr, state_.data()};
 };
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "matrices/portrait.hpp"
+#include "matrices/sparsity_plot.hpp"
 #include "tests/matrices/helpers.hpp"
 
 namespace sparsemark::detail {

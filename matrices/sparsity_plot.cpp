@@ -1,4 +1,4 @@
-#include "matrices/portrait.hpp"
+#include "matrices/sparsity_plot.hpp"
 
 #include <algorithm>
 #include <cmath>

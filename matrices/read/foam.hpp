@@ -1,5 +1,6 @@
 #pragma once
 
+#include "matrices/mesh/mesh.hpp"
 #include "matrices/read/text_file.hpp"
 
 namespace sparsemark::detail {
@@ -29,5 +30,8 @@ class FoamTokens {
   std::int64_t line_ = 1;
   std::int64_t token_line_ = 1;
 };
+
+/// Reads an OpenFOAM `labelList` of cells, ASCII or binary. Each is at least `least`. Throws InputError.
+Labels read_foam_labels(TextFile& file, std::int32_t least);
 
 }  // namespace sparsemark::detail

@@ -7,10 +7,10 @@
 namespace sparsemark::detail::coschedule {
 
 /// The device's resources, one whole of each, and the jobs that hold shares of them.
-class Ledger {
+class ResourceBudget {
  public:
   /// Occupancy is scaled by `gamma`, since threads that stall leave their multiprocessor to others.
-  explicit Ledger(double gamma) : gamma_(gamma) {}
+  explicit ResourceBudget(double gamma) : gamma_(gamma) {}
 
   bool fits(const Use& use) const {
     const Use held = total();
@@ -30,7 +30,7 @@ class Ledger {
   }
 
  private:
-  /// A job that lives in a cache can pass the memory roof, and must still fit an empty ledger.
+  /// A job that lives in a cache can pass the memory roof, and must still fit an empty budget.
   Use share_of(const Use& use) const {
     return {std::min(use.compute, 1.0), std::min(use.memory, 1.0), std::min(gamma_ * use.occupancy, 1.0)};
   }

@@ -10,81 +10,80 @@
 namespace sparsemark::detail {
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-inline constexpr int strip_bytes = 16;
+inline constexpr int simd_bytes = 16;
 #elif defined(__AVX512F__) || __ARM_FEATURE_SVE_BITS == 512
-inline constexpr int strip_bytes = 64;
+inline constexpr int simd_bytes = 64;
 #elif defined(__AVX__) || __ARM_FEATURE_SVE_BITS == 256
-inline constexpr int strip_bytes = 32;
+inline constexpr int simd_bytes = 32;
 #else
-inline constexpr int strip_bytes = 16;
+inline constexpr int simd_bytes = 16;
 #endif
 
 /// Neighbouring values that one instruction loads: a SIMD register on a CPU, and 16 bytes on a GPU, where the values of
 /// a Pack lie apart. Indexed by constants, it stays in registers.
 template <class T>
-struct alignas(strip_bytes) Strip {
-  static constexpr int size = strip_bytes / sizeof(T);
+struct alignas(simd_bytes) Simd {
+  static constexpr int size = simd_bytes / sizeof(T);
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
   T value[size];
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_product(T factor, const Strip& other) {
+  KOKKOS_FORCEINLINE_FUNCTION void add_product(T factor, const Simd& other) {
     SPARSEMARK_UNROLL
     for (int i = 0; i < size; ++i) value[i] += factor * other.value[i];
   }
 #else
   // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias of a dependent type.
-  typedef T Register __attribute__((vector_size(strip_bytes)));
+  typedef T Register __attribute__((vector_size(simd_bytes)));
   Register value;
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_product(T factor, const Strip& other) { value += factor * other.value; }
+  KOKKOS_FORCEINLINE_FUNCTION void add_product(T factor, const Simd& other) { value += factor * other.value; }
 #endif
 };
 
-/// Whether a Strip may be read or written at `values` and at each multiple of `stride` past it. A CPU takes any place.
+/// Whether a Simd may be read or written at `values` and at each multiple of `stride` past it. A CPU takes any place.
 template <class Space, class T>
-KOKKOS_FORCEINLINE_FUNCTION bool takes_strips(const T* values, std::int64_t stride) {
-  return !on_gpu<Space> ||
-         (reinterpret_cast<std::uintptr_t>(values) % strip_bytes == 0 && stride % Strip<T>::size == 0);
+KOKKOS_FORCEINLINE_FUNCTION bool is_simd_aligned(const T* values, std::int64_t stride) {
+  return !on_gpu<Space> || (reinterpret_cast<std::uintptr_t>(values) % simd_bytes == 0 && stride % Simd<T>::size == 0);
 }
 
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION Strip<T> load_strip(const T* at) {
+KOKKOS_FORCEINLINE_FUNCTION Simd<T> load_simd(const T* at) {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-  return *reinterpret_cast<const Strip<T>*>(at);
+  return *reinterpret_cast<const Simd<T>*>(at);
 #else
-  Strip<T> strip;
-  memcpy(&strip.value, at, strip_bytes);
-  return strip;
+  Simd<T> simd;
+  memcpy(&simd.value, at, simd_bytes);
+  return simd;
 #endif
 }
 
-/// Loads one value, or a Strip of them, for use one by one.
+/// Loads one value, or a Simd of them, for use one by one.
 template <int Count, class T>
 KOKKOS_FORCEINLINE_FUNCTION void load_values(T (&values)[Count], const T* from) {
   if constexpr (Count == 1) {
     values[0] = *from;
   } else {
-    const Strip<T> strip = load_strip(from);
+    const Simd<T> simd = load_simd(from);
     SPARSEMARK_UNROLL
-    for (int i = 0; i < Count; ++i) values[i] = strip.value[i];
+    for (int i = 0; i < Count; ++i) values[i] = simd.value[i];
   }
 }
 
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void store_strip(T* at, const Strip<T>& strip) {
+KOKKOS_FORCEINLINE_FUNCTION void store_simd(T* at, const Simd<T>& simd) {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-  *reinterpret_cast<Strip<T>*>(at) = strip;
+  *reinterpret_cast<Simd<T>*>(at) = simd;
 #else
-  memcpy(at, &strip.value, strip_bytes);
+  memcpy(at, &simd.value, simd_bytes);
 #endif
 }
 
-/// Starts to copy one value or one Strip into team scratch. NVIDIA's GPUs since Ampere do that behind the thread's back
+/// Starts to copy one value or one Simd into team scratch. NVIDIA's GPUs since Ampere do that behind the thread's back
 /// and without its registers; everything else has finished on return.
 template <int Count, class T>
 KOKKOS_FORCEINLINE_FUNCTION void start_copy(T* scratch, const T* from) {
-  static_assert(Count == 1 || Count == Strip<T>::size);
+  static_assert(Count == 1 || Count == Simd<T>::size);
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   const auto to = static_cast<unsigned>(__cvta_generic_to_shared(scratch));
   if constexpr (Count == 1) {
@@ -96,7 +95,7 @@ KOKKOS_FORCEINLINE_FUNCTION void start_copy(T* scratch, const T* from) {
   if constexpr (Count == 1) {
     *scratch = *from;
   } else {
-    store_strip(scratch, load_strip(from));
+    store_simd(scratch, load_simd(from));
   }
 #endif
 }
