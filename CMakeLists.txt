@@ -24,6 +24,7 @@ include(cmake/Architecture.cmake)
 include(cmake/Kokkos.cmake)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(cmake/KokkosTargets.cmake)
+include(cmake/Lists.cmake)
 find_package(fmt REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI 3.0 COMPONENTS CXX)
@@ -31,6 +32,7 @@ find_package(MPI 3.0 COMPONENTS CXX)
 add_subdirectory(kernels)
 add_subdirectory(matrices)
 add_subdirectory(harness)
+add_subdirectory(operations)
 add_subdirectory(peers)
 add_subdirectory(suites)
 add_subdirectory(cli)
@@ -38,8 +40,8 @@ include(cmake/Install.cmake)
 
 find_program(SPARSEMARK_PYTHON python3 HINTS "${SPARSEMARK_CACHE}/venv/bin")
 add_custom_target(figures
-  COMMAND "${SPARSEMARK_PYTHON}" plots/doc_figures.py .
-  COMMAND "${SPARSEMARK_PYTHON}" plots/doc_tables.py .
+  COMMAND env PYTHONPATH=plots "${SPARSEMARK_PYTHON}" docs/tools/figures.py .
+  COMMAND env PYTHONPATH=plots "${SPARSEMARK_PYTHON}" docs/tools/tables.py .
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   COMMENT "Making the docs' figures and tables from results/"
   USES_TERMINAL)

@@ -15,7 +15,7 @@ variants=$("build/$preset/bin/sparsemark" list variants)
 [[ $variants == *kokkos-kernels* && $variants =~ cusparse|hipsparse ]] || die "the $preset build lacks a peer"
 
 # A weak symbol here means a lambda outside a static function, which crashes at run time: see kernels/launch/for_each.hpp.
-symbols=$(nm "build/$preset"/suites/CMakeFiles/*_kokkos.dir/{spmv,cg}/*.o)
+symbols=$(nm "build/$preset"/operations/CMakeFiles/*_kokkos.dir/{spmv,cg}/*.o)
 shared=$(grep -E ' [VWu] .*__nv_hdl_wrapper_t.*sparsemark' <<<"$symbols" || true)
 [[ -z $shared ]] || die "source files share nvcc lambdas: $(head -n 1 <<<"$shared" | c++filt)"
 
@@ -27,6 +27,5 @@ fi
 # A toolkit may lack the disassembler.
 tools=$cache/cuobjdump-13.2.86
 [[ -d $tools ]] || "$venv/bin/pip" install --quiet --no-deps --target "$tools" nvidia-cuda-{cuobjdump,nvdisasm}=="${tools##*-}"
-for object in build/cuda/suites/CMakeFiles/*_kokkos.dir/{spmv,cg,distributed}/own_variants.cpp.o; do
-  PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass "$object" | "$venv/bin/python" ci/checks/load_order.py
-done
+PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass build/cuda/operations/CMakeFiles/*_kokkos.dir/spmv/own.cpp.o |
+  "$venv/bin/python" ci/checks/load_order.py

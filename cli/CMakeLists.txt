@@ -1,8 +1,8 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(tomlplusplus QUIET)
 
-add_library(sparsemark_commands STATIC arguments.cpp commands.cpp convert.cpp fetch.cpp inspect.cpp list.cpp run.cpp
-  selftest.cpp solve.cpp solve_on_ranks.cpp solving.cpp)
+add_library(sparsemark_commands STATIC arguments.cpp commands.cpp list.cpp matrix_commands.cpp run.cpp
+  selftest.cpp solve.cpp)
 target_link_libraries(sparsemark_commands PUBLIC sparsemark_suites PRIVATE CLI11::CLI11)
 if(tomlplusplus_FOUND)
   target_sources(sparsemark_commands PRIVATE study.cpp)

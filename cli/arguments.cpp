@@ -5,11 +5,11 @@
 
 #include <cmath>
 
-#include "cli/study.hpp"
 #include "harness/device/selection.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/support/text.hpp"
-#include "suites/suites.hpp"
+#include "operations/cg/operation.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -48,11 +48,16 @@ bool is_of_a_suite(const std::string& name) {
 
 void add_run(CLI::App& command, RunOptions& options) {
   std::vector<std::string> names;
-  for (const Suite& suite : suites()) names.push_back(suite.name);
+  std::vector<std::string> defaults;
+  for (const Suite& suite : suites()) {
+    names.push_back(suite.name);
+    if (suite.by_default) defaults.push_back(suite.name);
+  }
   Settings& settings = options.settings;
   command.add_option("--config", options.output.study, "A TOML file of these options; the command line overrides it")
       ->type_name("STUDY");
-  command.add_option("suites", settings.suites, "By default ceilings, spmv, vector and cg")->transform(one_of(names));
+  command.add_option("suites", settings.suites, fmt::format("By default {}", fmt::join(defaults, ", ")))
+      ->transform(one_of(names));
   command
       .add_option("--matrix", settings.matrices,
                   "A file, a folder, a collection name or filter, a generator or a set; may be repeated")
@@ -122,7 +127,7 @@ void add_solve(CLI::App& command, SolveOptions& options) {
       ->transform(whole_number(0, 2000000000))
       ->capture_default_str();
   command.add_option("--preconditioner", options.preconditioner)
-      ->transform(one_of({"none", "jacobi"}))
+      ->transform(one_of(preconditioner_names()))
       ->capture_default_str();
   const auto set_criterion = [&options](const std::string& name) {
     options.cg.criterion = name == "safe" ? Criterion::safe : Criterion::textbook;

@@ -7,7 +7,7 @@
 #include "harness/ranks/job.hpp"
 #include "harness/results/build_info.hpp"
 #include "harness/results/text.hpp"
-#include "harness/run/worker.hpp"
+#include "harness/run/supervisor.hpp"
 #include "matrices/errors.hpp"
 
 namespace sparsemark::detail {
@@ -68,7 +68,10 @@ int parse_and_run(const std::vector<std::string>& arguments) {
   if (app.got_subcommand("list")) return list_command(list);
   if (app.got_subcommand("fetch")) return fetch_command(to_fetch);
   if (app.got_subcommand("convert")) return convert_command(convert);
-  if (app.got_subcommand(worker_command)) return worker_command_main();
+  if (app.got_subcommand(worker_command)) {
+    serve(plan_of_suites());
+    return 0;
+  }
   std::fputs(app.help().c_str(), stderr);
   return 2;
 }

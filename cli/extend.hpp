@@ -5,9 +5,9 @@
 
 #include "cli/commands.hpp"
 #include "harness/device/space.hpp"
-#include "kernels/cg/textbook_iteration.hpp"
 #include "matrices/errors.hpp"
-#include "suites/variants.hpp"
+#include "operations/cg/operation.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark {
 
@@ -32,7 +32,7 @@ double moved_bytes_or(const Class& variant, double otherwise) {
 }
 
 template <class Plan>
-class UsersSpmv : public SpmvOperator {
+class UsersSpmv : public SpmvOperation<double> {
  public:
   explicit UsersSpmv(const device::Matrix& a) : a_(a), plan_(BenchmarkSpace(), device::views_of(a)) {}
 
@@ -47,7 +47,7 @@ class UsersSpmv : public SpmvOperator {
 };
 
 template <class Solver>
-class UsersCg : public CgSolver {
+class UsersCg : public CgOperation<double> {
  public:
   UsersCg(const device::Matrix& a, Preconditioner preconditioner)
       : a_(a), preconditioner_(preconditioner), solver_(BenchmarkSpace(), device::views_of(a), preconditioner) {}
@@ -58,7 +58,7 @@ class UsersCg : public CgSolver {
   }
   CgResult iterate(std::int64_t count) override { return solver_.iterate(BenchmarkSpace(), count); }
   double moved_bytes() const override {
-    return moved_bytes_or(solver_, product_bytes() + 8.0 * a_.rows * textbook_values_per_row(preconditioner_));
+    return moved_bytes_or(solver_, product_bytes() + 8.0 * a_.rows * standard(preconditioner_).moved_values);
   }
   double product_bytes() const override { return a_.product_bytes(); }
   std::string plan() const override { return {}; }
@@ -87,7 +87,8 @@ void add_variant(std::vector<Variant>& table, const Variant& variant) {
 /// `apply(space, α, x, β, y)`. Without a `moved_bytes()` of its own, it is taken to move the CSR arrays, x and y once.
 template <class Plan>
 void add_spmv(const std::string& name, const std::string& summary) {
-  detail::add_variant(detail::spmv_variants(), {name, summary, detail::factory<detail::UsersSpmv<Plan>>});
+  detail::add_variant(detail::registry().of<detail::SpmvOperation<double>>(),
+                      {name, summary, detail::factory<detail::UsersSpmv<Plan>>});
 }
 
 /// Adds a variant to the `cg` and `solve` suites. `Solver` has a constructor from (space, a, preconditioner), and:
@@ -97,7 +98,8 @@ void add_spmv(const std::string& name, const std::string& summary) {
 /// its own, an iteration is taken to move what the textbook's does on CSR.
 template <class Solver>
 void add_cg(const std::string& name, const std::string& summary) {
-  detail::add_variant(detail::cg_variants(), {name, summary, detail::factory<detail::UsersCg<Solver>>});
+  detail::add_variant(detail::registry().of<detail::CgOperation<double>>(),
+                      {name, summary, detail::factory<detail::UsersCg<Solver>>});
 }
 
 /// The whole program, to be called last from `main`. It starts and stops Kokkos itself, and starts the program again

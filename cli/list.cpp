@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cli/options.hpp"
+#include "harness/device/device.hpp"
 #include "harness/device/selection.hpp"
 #include "harness/ranks/job.hpp"
 #include "harness/results/text.hpp"
@@ -11,11 +12,7 @@
 #include "matrices/collection.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/spec.hpp"
-#include "suites/dense/kernels.hpp"
-#include "suites/distributed/variants.hpp"
-#include "suites/mesh/strategies.hpp"
-#include "suites/suites.hpp"
-#include "suites/variants.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -24,21 +21,13 @@ void list_suites() {
   for (const Suite& suite : suites()) fmt::print("{:<11} {}\n", suite.name, suite.summary);
 }
 
-template <class Variants>
-void list_variants_of(const char* suite, const Variants& variants) {
-  for (const auto& variant : variants) {
-    fmt::print("{:<16} {:<22} {:<5} {}\n", suite, variant.name, variant.peer ? "peer" : "", variant.summary);
-  }
-}
-
 void list_variants() {
-  list_variants_of("spmv", spmv_variants());
-  list_variants_of("vector", vector_variants());
-  list_variants_of("cg", cg_variants());
-  list_variants_of("dense", gemm_variants());
-  list_variants_of("distributed/spmv", distributed_variants().spmv);
-  list_variants_of("distributed/cg", distributed_variants().cg);
-  list_variants_of("mesh", mesh_strategies(0));
+  for (const Suite& suite : suites()) {
+    for (const ListedVariant& variant : suite.variants) {
+      fmt::print("{:<16} {:<22} {:<5} {}\n", suite.name + (variant.operation.empty() ? "" : "/") + variant.operation,
+                 variant.name, variant.peer ? "peer" : "", variant.summary);
+    }
+  }
 }
 
 void list_sets() {

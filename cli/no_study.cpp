@@ -1,4 +1,4 @@
-#include "cli/study.hpp"
+#include "cli/arguments.hpp"
 #include "matrices/errors.hpp"
 
 namespace sparsemark::detail {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/run/supervisor.hpp"
-#include "kernels/cg/solve.hpp"
+#include "operations/solve/system.hpp"
 
 namespace sparsemark::detail {
 
@@ -15,16 +15,11 @@ struct RunOptions {
 };
 
 int run_command(RunOptions options, const std::vector<std::string>& arguments);
-int worker_command_main();
+Plan plan_of_suites();
 int selftest_command(const std::vector<std::string>& arguments);
 
-struct SolveOptions {
-  std::string spec;
-  std::string rhs;
+struct SolveOptions : SolveRequest {
   std::string solution;
-  std::string preconditioner = "none";
-  std::string reorder = "none";
-  CgOptions cg;
   bool overwrite = false;
   bool json = false;
 };

@@ -5,19 +5,15 @@
 #include <set>
 
 #include "cli/options.hpp"
+#include "harness/device/device.hpp"
 #include "harness/ranks.hpp"
 #include "harness/ranks/job.hpp"
-#include "harness/ranks/placement.hpp"
-#include "harness/results/result_file.hpp"
 #include "harness/results/table.hpp"
 #include "harness/results/text.hpp"
-#include "harness/run/on_ranks.hpp"
+#include "harness/run/supervisor.hpp"
 #include "harness/run/threads.hpp"
-#include "harness/run/worker.hpp"
 #include "matrices/errors.hpp"
-#include "peers/peers.hpp"
-#include "peers/petsc/peer.hpp"
-#include "suites/suites.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -45,13 +41,14 @@ void fill_in_defaults(Settings& settings) {
 /// Whether the launcher's ranks are the workers. A single task that runs the other suites keeps its supervisor.
 bool runs_on_ranks(const Settings& settings) {
   const auto needs_one_rank = [&](const Suite& suite) { return settings.runs(suite.name) && !suite.on_ranks; };
-  const auto lone = std::find_if(suites().begin(), suites().end(), needs_one_rank);
-  if (ranks::count() > 1 && (settings.suites.empty() || lone != suites().end())) {
+  const std::vector<Suite> all = suites();
+  const auto lone = std::find_if(all.begin(), all.end(), needs_one_rank);
+  if (ranks::count() > 1 && (settings.suites.empty() || lone != all.end())) {
     std::vector<std::string> names;
     for (const Suite& suite : suites()) {
       if (suite.on_ranks) names.push_back(suite.name);
     }
-    const std::string cause = lone != suites().end() ? "the " + lone->name + " suite runs" : "the default suites run";
+    const std::string cause = lone != all.end() ? "the " + lone->name + " suite runs" : "the default suites run";
     throw InputError(fmt::format("{} on one rank; on several, name any of {}", cause, fmt::join(names, ", ")));
   }
   const bool one_worker = settings.threads.size() <= 1 && settings.processes <= 1;
@@ -59,15 +56,16 @@ bool runs_on_ranks(const Settings& settings) {
     throw InputError(
         "on several ranks, --threads takes one count and --processes only 1; launch the job once for each");
   }
-  if (ranks::launch().ranks == 0 || !one_worker || settings.suites.empty() || lone != suites().end()) return false;
+  if (ranks::launch().ranks == 0 || !one_worker || settings.suites.empty() || lone != all.end()) return false;
   ranks::start();
   return ranks::started();
 }
 
-Json peer_versions() {
-  Json versions = Json::object();
-  if (ranks::started() && !petsc_version().empty()) versions["petsc"] = petsc_version();
-  for (const Peer& peer : peers()) versions[peer.name] = peer.version();
+std::map<std::string, std::string> peer_versions() {
+  std::map<std::string, std::string> versions;
+  for (const Provider& peer : peers()) {
+    if (const std::string version = peer.version(); !version.empty()) versions[peer.library] = version;
+  }
   return versions;
 }
 
@@ -86,28 +84,26 @@ int run_command(RunOptions options, const std::vector<std::string>& arguments) {
   if (device::backend() == "serial" && settings.threads.back() > 1) {
     throw InputError("--threads: the serial backend has one thread; build the openmp preset for more");
   }
-  const Plan plan{plan_run, conclude_run};
-  const Json result = on_ranks ? supervise_ranks(settings, plan, options.output, arguments, peer_versions)
-                               : supervise(settings, plan, options.output, arguments);
+  const Result result = on_ranks ? supervise_ranks(settings, plan_of_suites(), options.output, arguments)
+                                 : supervise(settings, plan_of_suites(), options.output, arguments);
   if (ranks::rank() != 0) return 0;
-  fmt::print("{}", result_table(result));
-  std::fflush(stdout);
 
+  Named<TableStyle> styles;
+  for (const Suite& suite : suites()) styles[suite.name] = suite.table;
+  fmt::print("{}", result_table(result, styles));
+  std::fflush(stdout);
   std::string last;
   std::set<std::string> said;  // A bad input has a row in each suite and at each thread count.
-  for (const Json& row : result["benchmarks"]) {
-    if (!row.contains("error_message") || row["error_message"] == last) continue;
-    last = row["error_message"];
-    const std::string where = row["status"] == "bad-input" ? "" : row["name"].get<std::string>() + ": ";
+  for (const Row& row : result.rows) {
+    if (row.ok() || row.status == Status::skipped || row.message == last) continue;
+    last = row.message;
+    const std::string where = row.status == Status::bad_input ? "" : row.name() + ": ";
     if (said.insert(where + last).second) fmt::print(stderr, "sparsemark: {}\n", printable(where + last));
   }
-  if (all_skipped(result)) fmt::print(stderr, "sparsemark: every case was skipped, so nothing was measured\n");
-  return exit_status(result);
+  if (result.all_skipped()) fmt::print(stderr, "sparsemark: every case was skipped, so nothing was measured\n");
+  return result.exit_status();
 }
 
-int worker_command_main() {
-  serve(plan_run, peer_versions);
-  return 0;
-}
+Plan plan_of_suites() { return {plan_run, conclude_run, peer_versions}; }
 
 }  // namespace sparsemark::detail

@@ -1,83 +1,77 @@
 #include <fmt/format.h>
 
-#include "cli/solving.hpp"
-#include "harness/clock.hpp"
+#include "cli/options.hpp"
+#include "harness/device/device.hpp"
+#include "harness/format/json.hpp"
 #include "harness/ranks.hpp"
 #include "harness/ranks/job.hpp"
 #include "harness/results/table.hpp"
 #include "harness/results/text.hpp"
 #include "harness/run/threads.hpp"
-#include "harness/timing.hpp"
 #include "matrices/errors.hpp"
-#include "matrices/reorder.hpp"
 #include "matrices/spec.hpp"
 #include "matrices/vector_file.hpp"
-#include "suites/cg/work.hpp"
-#include "suites/variants.hpp"
+#include "operations/solve/system.hpp"
 
 namespace sparsemark::detail {
 namespace {
 
-Outcome solve_whole(const SolveOptions& options, HostMatrix& a, std::optional<HostArray<double>> b) {
-  const auto make_solver = [&](Preconditioner preconditioner, double& seconds) {
-    const auto held = std::make_shared<std::pair<device::Matrix, std::unique_ptr<SystemSolver>>>(a, nullptr);
-    seconds = fenced_seconds([&] { held->second = make_system_solver(held->first, preconditioner); });
-    return std::shared_ptr<SystemSolver>(held, held->second.get());
-  };
-  return solve_rows(options, {a, 0, std::move(b), [](const HostArray<double>& x) { return x; }}, make_solver);
-}
+/// What `--json` prints.
+struct Summary {
+  std::string matrix;
+  std::string backend;
+  std::string preconditioner;
+  std::string criterion;
+  std::string reorder;
+  double tolerance;
+  bool converged;
+  std::string status;
+  std::int64_t iterations;
+  double relative_residual;
+  double equilibrated_residual;
+  std::vector<std::string> notes;
+  std::string plan;
+  double setup_seconds;
+  double solve_seconds;
+  std::optional<double> error;
+  std::optional<RankPlacement> placement;
+  std::optional<int> ranks{};
+  SPARSEMARK_FIELDS(matrix, backend, preconditioner, criterion, reorder, tolerance, converged, status, iterations,
+                    relative_residual, equilibrated_residual, notes, plan, setup_seconds, solve_seconds, error, ranks,
+                    placement)
+};
 
-Outcome solve_alone(const SolveOptions& options) {
-  HostMatrix a = load_matrix(options.spec);
-  if (const std::string objection = objection_to_cg(a); !objection.empty()) {
-    throw InputError(options.spec + ": " + objection);
-  }
-  std::optional<HostArray<double>> b;
-  if (!options.rhs.empty()) b = given_right_hand_side(options, a.rows);
-  if (options.reorder != "rcm") return solve_whole(options, a, std::move(b));
-
-  // Renumbering counts as set-up.
-  const auto start = Clock::now();
-  const Order order = reverse_cuthill_mckee(a);
-  a = permuted(a, order);
-  const double spent = seconds_since(start);
-  if (b) b = permuted(*b, order);
-  Outcome outcome = solve_whole(options, a, std::move(b));
-  outcome.setup_seconds += spent;
-  outcome.x = permuted(outcome.x, inverse(order));
-  return outcome;
-}
-
-void print_json(const SolveOptions& options, const Outcome& outcome) {
+void print_json(const SolveOptions& options, const SolveOutcome& outcome) {
   const CgResult& result = outcome.result;
-  Json json = {{"matrix", options.spec},
-               {"backend", device::backend()},
-               {"preconditioner", options.preconditioner},
-               {"criterion", options.cg.criterion == Criterion::safe ? "safe" : "textbook"},
-               {"reorder", options.reorder},
-               {"tolerance", options.cg.tolerance},
-               {"converged", result.status == CgStatus::converged},
-               {"status", to_string(result.status)},
-               {"iterations", result.iterations},
-               {"relative_residual", result.relative_residual},
-               {"equilibrated_residual", outcome.equilibrated_residual},
-               {"notes", outcome.notes},
-               {"plan", outcome.plan},
-               {"setup_seconds", outcome.setup_seconds},
-               {"solve_seconds", outcome.solve_seconds}};
-  if (outcome.error) json["error"] = *outcome.error;
-  if (ranks::count() > 1) json.update({{"ranks", ranks::count()}, {"placement", outcome.placement}});
-  fmt::print("{}\n", to_text(json, 2));
+  Summary summary{options.spec,
+                  device::backend(),
+                  options.preconditioner,
+                  options.cg.criterion == Criterion::safe ? "safe" : "textbook",
+                  options.reorder,
+                  options.cg.tolerance,
+                  result.status == CgStatus::converged,
+                  to_string(result.status),
+                  result.iterations,
+                  result.relative_residual,
+                  outcome.equilibrated_residual,
+                  outcome.notes,
+                  outcome.plan,
+                  outcome.setup_seconds,
+                  outcome.solve_seconds,
+                  outcome.error,
+                  outcome.placement};
+  if (ranks::count() > 1) summary.ranks = ranks::count();
+  fmt::print("{}\n", to_text(summary, 2));
 }
 
-void print_text(const Outcome& outcome) {
+void print_text(const SolveOutcome& outcome) {
   const CgResult& result = outcome.result;
   fmt::print("CG {}\niterations         {}\nrelative residual  {:.3e}\n  equilibrated     {:.3e}\n",
              to_string(result.status), result.iterations, result.relative_residual, outcome.equilibrated_residual);
   if (outcome.error) fmt::print("error              {:.3e} (the largest |x - 1|, since b = A·1)\n", *outcome.error);
   fmt::print("set-up             {} ({})\nsolve              {}\n", duration_text(outcome.setup_seconds), outcome.plan,
              duration_text(outcome.solve_seconds));
-  if (ranks::count() > 1) fmt::print("{}", placement_line(outcome.placement, device::is_gpu()));
+  if (outcome.placement) fmt::print("{}", placement_line(*outcome.placement, device::is_gpu()));
 }
 
 }  // namespace
@@ -94,7 +88,8 @@ int solve_command(const SolveOptions& options, const std::vector<std::string>& a
     inputs.push_back(options.rhs);
     solution.emplace(options.solution, inputs, OutputFile::Streams::allowed).keep_existing_unless(options.overwrite);
   });
-  const Outcome outcome = ranks::started() ? solve_on_ranks(options) : solve_alone(options);
+  if (ranks::started()) ranks::take_threads(0, "");
+  const SolveOutcome outcome = solve_system(options, !options.solution.empty());
   if (ranks::rank() != 0) return 0;
 
   options.json ? print_json(options, outcome) : print_text(outcome);

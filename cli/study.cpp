@@ -1,4 +1,4 @@
-#include "cli/study.hpp"
+#include "cli/arguments.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>

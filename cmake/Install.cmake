@@ -13,7 +13,7 @@ set_target_properties(sparsemark_kernels PROPERTIES EXPORT_NAME kernels)
 
 set(libraries sparsemark_extend)
 get_directory_property(suite_folders DIRECTORY suites SUBDIRECTORIES)
-foreach(folder matrices harness peers suites ${suite_folders} cli)
+foreach(folder matrices harness operations peers suites ${suite_folders} cli)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
@@ -34,11 +34,11 @@ install(TARGETS sparsemark_kernels EXPORT kernels INCLUDES DESTINATION ${CMAKE_I
 install(TARGETS ${libraries} EXPORT harness ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(EXPORT kernels NAMESPACE sparsemark:: DESTINATION ${config_folder})
 install(EXPORT harness NAMESPACE sparsemark:: DESTINATION ${config_folder})
-install(DIRECTORY cli harness kernels matrices suites DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sparsemark
+install(DIRECTORY cli harness kernels matrices operations suites DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sparsemark
   FILES_MATCHING PATTERN "*.hpp")
 install(DIRECTORY studies DESTINATION ${CMAKE_INSTALL_DATADIR}/sparsemark)
 install(FILES results/schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sparsemark)
-install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN tools EXCLUDE)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 get_property(found GLOBAL PROPERTY PACKAGES_FOUND)

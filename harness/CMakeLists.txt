@@ -20,24 +20,15 @@ add_library(sparsemark_harness STATIC
   profile.cpp
   timing.cpp
   verify.cpp
-  verify_cg.cpp
-  verify_dense.cpp
-  verify_solve.cpp
-  ranks/placement.cpp
+  format/result_file.cpp
   ranks/ranks.cpp
-  results/context.cpp
-  results/measured.cpp
-  results/result_file.cpp
+  results/result.cpp
   results/roofs.cpp
   results/table.cpp
-  run/channel.cpp
   run/conditions.cpp
-  run/journal.cpp
   run/on_ranks.cpp
-  run/progress.cpp
   run/supervisor.cpp
   run/threads.cpp
-  run/watch.cpp
   run/worker.cpp)
 add_dependencies(sparsemark_harness sparsemark_build_info)
 target_link_libraries(sparsemark_harness

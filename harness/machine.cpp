@@ -60,30 +60,30 @@ std::string cpu_model() {
   return "unknown";
 }
 
-Json core_types() {
-  Json types = Json::array();
+std::vector<Host::CoreType> core_types() {
+  std::vector<Host::CoreType> types;
   const Bitmap set = empty_bitmap();
   for (int kind = 0; kind < hwloc_cpukinds_get_nr(topology(), 0); ++kind) {
     int efficiency = 0;
     hwloc_cpukinds_get_info(topology(), kind, set.get(), &efficiency, nullptr, nullptr, 0);
-    types.push_back({{"cpus", as_list(set.get())}, {"performance_rank", efficiency}});
+    types.push_back({as_list(set.get()), efficiency});
   }
   if (types.empty()) {
-    types.push_back({{"cpus", as_list(hwloc_topology_get_topology_cpuset(topology()))}, {"performance_rank", 0}});
+    types.push_back({as_list(hwloc_topology_get_topology_cpuset(topology())), 0});
   }
   return types;
 }
 
-/// In Google Benchmark's form, one entry for each distinct kind of cache.
-Json caches() {
-  Json kinds = Json::array();
+/// One entry for each distinct kind of cache.
+std::vector<Host::CacheKind> caches() {
+  std::vector<Host::CacheKind> kinds;
   for (const auto type : {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE}) {
     for (hwloc_obj_t cache : objects(type)) {
-      const Json kind = {{"type", cache->attr->cache.type == HWLOC_OBJ_CACHE_DATA ? "Data" : "Unified"},
-                         {"level", cache->attr->cache.depth},
-                         {"size", cache->attr->cache.size},
-                         {"num_sharing", hwloc_bitmap_weight(cache->cpuset)}};
-      if (std::find(kinds.begin(), kinds.end(), kind) == kinds.end()) kinds.push_back(kind);
+      const auto& attributes = cache->attr->cache;
+      const Host::CacheKind kind{attributes.type == HWLOC_OBJ_CACHE_DATA ? "Data" : "Unified", attributes.depth,
+                                 attributes.size, hwloc_bitmap_weight(cache->cpuset)};
+      const auto is_same = [&](const Host::CacheKind& other) { return other.fields() == kind.fields(); };
+      if (std::none_of(kinds.begin(), kinds.end(), is_same)) kinds.push_back(kind);
     }
   }
   return kinds;
@@ -114,20 +114,19 @@ std::vector<Cache> host_caches(const std::vector<std::string>& threads) {
   return levels;
 }
 
-Json describe_host() {
-  Json numa = Json::array();
-  for (hwloc_obj_t node : objects(HWLOC_OBJ_NUMANODE)) {
-    numa.push_back({{"cpus", as_list(node->cpuset)}, {"memory_bytes", node->attr->numanode.local_memory}});
-  }
-  return {{"cpu", cpu_model()},
-          {"num_cpus", objects(HWLOC_OBJ_PU).size()},
-          {"cores", objects(HWLOC_OBJ_CORE).size()},
-          {"sockets", objects(HWLOC_OBJ_PACKAGE).size()},
-          {"core_types", core_types()},
-          {"caches", caches()},
-          {"numa_nodes", numa},
-          {"governor", first_line("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")},
-          {"huge_pages", first_line("/sys/kernel/mm/transparent_hugepage/enabled")}};
+Host describe_host() {
+  std::vector<Host::Node> numa;
+  for (hwloc_obj_t node : objects(HWLOC_OBJ_NUMANODE))
+    numa.push_back({as_list(node->cpuset), node->attr->numanode.local_memory});
+  return {cpu_model(),
+          objects(HWLOC_OBJ_PU).size(),
+          objects(HWLOC_OBJ_CORE).size(),
+          objects(HWLOC_OBJ_PACKAGE).size(),
+          core_types(),
+          caches(),
+          numa,
+          first_line("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"),
+          first_line("/sys/kernel/mm/transparent_hugepage/enabled")};
 }
 
 int usable_cores() { return std::max<int>(1, objects(HWLOC_OBJ_CORE, own_binding().get()).size()); }

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "harness/json.hpp"
+#include "harness/results/context.hpp"
 
 namespace sparsemark::detail {
 
 /// The host's hardware and the system settings that bear on a measurement. Nothing in it names the host.
-Json describe_host();
+Host describe_host();
 
 /// The physical cores that this process may use.
 int usable_cores();
@@ -27,11 +27,6 @@ const std::vector<std::string>& thread_affinity();
 
 /// The host's largest level of cache, summed over the machine; 0 if the system reports no sizes.
 std::int64_t host_cache_bytes();
-
-struct Cache {
-  std::string level;
-  std::int64_t bytes = 0;
-};
 
 /// The caches from L2 outward that this process's kernels can fill, each level summed over the threads' cores.
 /// L1 is left out because a kernel that small measures its own launch. Needs a device::Session.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "harness/clock.hpp"
 #include "harness/device/device.hpp"
+#include "harness/timing.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 struct Profile {
   Counters seconds;
   int depth = 0;  ///< only the outermost part counts
-  std::size_t open = 0;
+  double* open = nullptr;
   Clock::time_point start;
 };
 
@@ -20,10 +20,7 @@ Profile* current = nullptr;
 
 void begin_part(const char* label) {
   if (current == nullptr || current->depth++ > 0) return;
-  Counters& seconds = current->seconds;
-  current->open =
-      std::find_if(seconds.begin(), seconds.end(), [&](auto& part) { return part.first == label; }) - seconds.begin();
-  if (current->open == seconds.size()) seconds.emplace_back(label, 0);
+  current->open = &current->seconds[label];
   device::fence();
   current->start = Clock::now();
 }
@@ -31,7 +28,7 @@ void begin_part(const char* label) {
 void end_part() {
   if (current == nullptr || --current->depth > 0) return;
   device::fence();
-  current->seconds[current->open].second += seconds_since(current->start);
+  *current->open += seconds_since(current->start);
 }
 
 }  // namespace

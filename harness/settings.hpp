@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <vector>
+#include "harness/results/fields.hpp"
 
 namespace sparsemark::detail {
 
@@ -24,11 +25,14 @@ struct Settings {
   bool ceilings = true;  ///< measure the roofs even if their suite is not named
 
   /// The options of single suites that the user gave, as typed, by their names without the dashes.
-  std::map<std::string, std::string> suite_options;
+  Named<std::string> suite_options;
   /// `FILE:LINE: ` for each of those that a study file set. Workers are not told.
   std::map<std::string, std::string> study_places;
 
   int worker_threads = 0;  ///< the one of `threads` for which groups are being made
+
+  SPARSEMARK_FIELDS(suites, matrices, variant, threads, bind, profile, cache, reorder, precision, shard, repetitions,
+                    processes, ceilings, suite_options)
 
   bool runs(const std::string& suite) const { return std::count(suites.begin(), suites.end(), suite) > 0; }
   bool full() const { return profile == "full"; }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/clock.hpp"
 #include "harness/device/probes.hpp"
 #include "harness/machine.hpp"
 #include "harness/ranks.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -9,11 +10,11 @@
 
 namespace sparsemark::detail {
 
-struct Sample {
-  std::int64_t operations = 0;
-  double seconds = 0;      ///< for one operation
-  double cpu_seconds = 0;  ///< of the calling thread, for one operation
-};
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start, Clock::time_point end = Clock::now()) {
+  return std::chrono::duration<double>(end - start).count();
+}
 
 /// Wall time, with a fence on both sides.
 double fenced_seconds(const std::function<void()>& call);

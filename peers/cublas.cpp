@@ -16,7 +16,7 @@ cublasHandle_t library() {
 }
 
 template <class T>
-class CublasVectors : public BasicVectorOperators<T> {
+class CublasVectors : public VectorOperation<T> {
  public:
   explicit CublasVectors(std::int64_t length) : n_(static_cast<int>(length)) {}
 
@@ -46,21 +46,18 @@ class CublasVectors : public BasicVectorOperators<T> {
 }  // namespace
 
 template <class T>
-BasicVectorVariant<T> cublas_variant() {
+VectorVariant<T> cublas_variant() {
   return {"cublas", "cuBLAS", factory<CublasVectors<T>>};
 }
 
 /// cuBLAS stores by columns, so to it the product is Cᵀ = BᵀAᵀ.
 template <class T>
-GemmVariant<T> cublas_gemm() {
-  return {
-      "cublas", "cuBLAS' gemm, without TF32", [](const Gemm<T>& gemm) {
-        const auto& [a, b, c, adds] = gemm;
-        const T alpha = 1;
-        const T beta = adds ? 1 : 0;
-        check(for_type<T>(cublasSgemm, cublasDgemm)(library(), CUBLAS_OP_N, CUBLAS_OP_N, c.cols, c.rows, a.cols, &alpha,
-                                                    b.values, b.stride, a.values, a.stride, &beta, c.values, c.stride));
-      }};
+void cublas_gemm(const Gemm<T>& gemm) {
+  const auto& [a, b, c, adds] = gemm;
+  const T alpha = 1;
+  const T beta = adds ? 1 : 0;
+  check(for_type<T>(cublasSgemm, cublasDgemm)(library(), CUBLAS_OP_N, CUBLAS_OP_N, c.cols, c.rows, a.cols, &alpha,
+                                              b.values, b.stride, a.values, a.stride, &beta, c.values, c.stride));
 }
 
 std::string cublas_version() {
@@ -69,9 +66,9 @@ std::string cublas_version() {
   return fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100);
 }
 
-template BasicVectorVariant<double> cublas_variant<double>();
-template BasicVectorVariant<float> cublas_variant<float>();
-template GemmVariant<double> cublas_gemm<double>();
-template GemmVariant<float> cublas_gemm<float>();
+template VectorVariant<double> cublas_variant<double>();
+template VectorVariant<float> cublas_variant<float>();
+template void cublas_gemm(const Gemm<double>&);
+template void cublas_gemm(const Gemm<float>&);
 
 }  // namespace sparsemark::detail

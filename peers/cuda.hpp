@@ -5,7 +5,8 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
-#include "peers/peers.hpp"
+#include "operations/cg/operation.hpp"
+#include "operations/dense/operation.hpp"
 
 namespace sparsemark::detail {
 
@@ -26,13 +27,13 @@ inline cudaStream_t harness_stream() { return static_cast<cudaStream_t>(device::
 void queue_cusparse_on(cudaStream_t stream);
 
 template <class T>
-BasicVectorVariant<T> cublas_variant();
+VectorVariant<T> cublas_variant();
 template <class T>
-GemmVariant<T> cublas_gemm();
+void cublas_gemm(const Gemm<T>& gemm);
 std::string cublas_version();
 
 /// Textbook CG on a cuSPARSE product and cuBLAS, with its scalars on the device and its iterations in a CUDA graph.
 template <class T>
-PeerCgVariant<T> graph_cg_variant(const std::string& name, const BasicSpmvVariant<T>& product);
+CgVariant<T> graph_cg_variant(const std::string& name, const SpmvVariant<T>& product);
 
 }  // namespace sparsemark::detail

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "harness/variants.hpp"
 #include "matrices/errors.hpp"
+#include "operations/cg/operation.hpp"
 
 namespace sparsemark::detail {
 
 /// The product through the "generic" interface that cuSPARSE and hipSPARSE share. Descriptors, the buffer and the
 /// preprocessing are made once. `Api` wraps one library's names.
 template <class Api, class T = typename Api::Scalar>
-class GenericSpmv : public BasicSpmvOperator<T> {
+class GenericSpmv : public SpmvOperation<T> {
  public:
   using Algorithm = typename Api::Algorithm;
 
@@ -50,7 +50,7 @@ class GenericSpmv : public BasicSpmvOperator<T> {
 };
 
 template <class Api, class T = typename Api::Scalar>
-BasicSpmvVariant<T> generic_csr_variant(const char* name, const char* summary, typename Api::Algorithm algorithm) {
+SpmvVariant<T> generic_csr_variant(const char* name, const char* summary, typename Api::Algorithm algorithm) {
   return {name, summary,
           [=](const device::BasicMatrix<T>& a) { return std::make_unique<GenericSpmv<Api>>(a, algorithm); }};
 }

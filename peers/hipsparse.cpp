@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 #include <hipsparse/hipsparse.h>
 
+#include "operations/cg/operation.hpp"
+#include "operations/dense/operation.hpp"
 #include "peers/generic_spmv.hpp"
-#include "peers/peers.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -72,21 +73,20 @@ std::string version() {
 }
 
 template <class T>
-Offer<T> offer() {
-  using Api = Hipsparse<T>;
+void offer(Registry& registry) {
+  const auto add = [&](const char* name, const char* summary, hipsparseSpMVAlg_t algorithm) {
+    add_with_cg(registry, generic_csr_variant<Hipsparse<T>>(name, summary, algorithm), own_vector_variant<T>());
+  };
   // The library's default is algorithm 1, so it is not timed again.
-  return {{
-      generic_csr_variant<Api>("hipsparse-csr-alg1", "hipSPARSE on CSR, adaptive: its default",
-                               HIPSPARSE_SPMV_CSR_ALG1),
-      generic_csr_variant<Api>("hipsparse-csr-alg2", "hipSPARSE on CSR, split by rows", HIPSPARSE_SPMV_CSR_ALG2),
+  add("hipsparse-csr-alg1", "hipSPARSE on CSR, adaptive: its default", HIPSPARSE_SPMV_CSR_ALG1);
+  add("hipsparse-csr-alg2", "hipSPARSE on CSR, split by rows", HIPSPARSE_SPMV_CSR_ALG2);
 #if defined(SPARSEMARK_HIPSPARSE_ALG3)
-      generic_csr_variant<Api>("hipsparse-csr-alg3", "hipSPARSE on CSR, split by entries", HIPSPARSE_SPMV_CSR_ALG3),
+  add("hipsparse-csr-alg3", "hipSPARSE on CSR, split by entries", HIPSPARSE_SPMV_CSR_ALG3);
 #endif
-  }};
 }
 
 }  // namespace
 
-Peer hipsparse_peer() { return {"hipsparse", version, {offer<double>(), offer<float>()}}; }
+Provider hipsparse_peer() { return {{offer<double>, offer<float>}, "hipsparse", version}; }
 
 }  // namespace sparsemark::detail

@@ -4,10 +4,15 @@
 #include <KokkosSparse_spmv.hpp>
 
 #include "harness/device/space.hpp"
-#include "peers/kokkos_kernels_gemm.hpp"
-#include "peers/peers.hpp"
+#include "operations/cg/operation.hpp"
+#include "operations/dense/operation.hpp"
 
 namespace sparsemark::detail {
+
+/// In a file of its own, which compiles beside this one.
+template <class T>
+void kokkos_kernels_gemm(const Gemm<T>& gemm);
+
 namespace {
 
 using device::Space;
@@ -46,7 +51,7 @@ Crs<T> crs_of(const device::BasicMatrix<T>& a) {
 }
 
 template <class T>
-class KernelsSpmv : public BasicSpmvOperator<T> {
+class KernelsSpmv : public SpmvOperation<T> {
  public:
   explicit KernelsSpmv(const device::BasicMatrix<T>& a) : a_(crs_of(a)), bytes_(a.product_bytes()) {}
 
@@ -85,20 +90,20 @@ class KernelsSpmvWithHandle : public KernelsSpmv<T> {
 };
 
 template <class T>
-std::vector<BasicSpmvVariant<T>> products() {
+std::vector<SpmvVariant<T>> products() {
   return {{"kokkos-kernels", "Kokkos Kernels' default", factory<KernelsSpmvWithHandle<T, KokkosSparse::SPMV_DEFAULT>>},
           {"kokkos-kernels-merge", "Kokkos Kernels' merge path",
            factory<KernelsSpmvWithHandle<T, KokkosSparse::SPMV_MERGE_PATH>>}};
 }
 #else
 template <class T>
-std::vector<BasicSpmvVariant<T>> products() {
+std::vector<SpmvVariant<T>> products() {
   return {{"kokkos-kernels", "Kokkos Kernels", factory<KernelsSpmv<T>>}};
 }
 #endif
 
 template <class T>
-class KernelsVectors : public BasicVectorOperators<T> {
+class KernelsVectors : public VectorOperation<T> {
  public:
   explicit KernelsVectors(std::int64_t length) : n_(length) {}
 
@@ -112,18 +117,18 @@ class KernelsVectors : public BasicVectorOperators<T> {
 };
 
 template <class T>
-Offer<T> offer() {
-  return {products<T>(),
-          BasicVectorVariant<T>{"kokkos-kernels", "Kokkos Kernels' BLAS", factory<KernelsVectors<T>>},
-          {},
-          kokkos_kernels_gemm<T>()};
+void offer(Registry& registry) {
+  const VectorVariant<T> vectors{"kokkos-kernels", "Kokkos Kernels' BLAS", factory<KernelsVectors<T>>};
+  for (const SpmvVariant<T>& product : products<T>()) add_with_cg(registry, product, vectors);
+  registry.add(vectors);
+  add_gemm<T>(registry, "kokkos-kernels", "Kokkos Kernels' gemm", kokkos_kernels_gemm<T>);
 }
 
 }  // namespace
 
-Peer kokkos_kernels_peer() {
+Provider kokkos_kernels_peer() {
   // Kokkos Kernels is released in step with Kokkos, and old versions do not state their own number.
-  return {"kokkos-kernels", device::kokkos_version, {offer<double>(), offer<float>()}};
+  return {{offer<double>, offer<float>}, "kokkos-kernels", device::kokkos_version};
 }
 
 }  // namespace sparsemark::detail

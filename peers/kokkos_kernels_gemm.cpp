@@ -1,4 +1,4 @@
-#include "peers/kokkos_kernels_gemm.hpp"
+#include "operations/dense/operation.hpp"
 
 #include <KokkosBlas3_gemm.hpp>
 
@@ -17,13 +17,11 @@ auto view_of(const DenseMatrix<T>& matrix) {
 }  // namespace
 
 template <class T>
-GemmVariant<T> kokkos_kernels_gemm() {
-  return {"kokkos-kernels", "Kokkos Kernels' gemm", [](const Gemm<T>& gemm) {
-            KokkosBlas::gemm("N", "N", T(1), view_of(gemm.a), view_of(gemm.b), T(gemm.adds ? 1 : 0), view_of(gemm.c));
-          }};
+void kokkos_kernels_gemm(const Gemm<T>& gemm) {
+  KokkosBlas::gemm("N", "N", T(1), view_of(gemm.a), view_of(gemm.b), T(gemm.adds ? 1 : 0), view_of(gemm.c));
 }
 
-template GemmVariant<double> kokkos_kernels_gemm<double>();
-template GemmVariant<float> kokkos_kernels_gemm<float>();
+template void kokkos_kernels_gemm(const Gemm<double>&);
+template void kokkos_kernels_gemm(const Gemm<float>&);
 
 }  // namespace sparsemark::detail

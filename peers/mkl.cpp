@@ -5,7 +5,8 @@
 #include <numeric>
 
 #include "matrices/errors.hpp"
-#include "peers/peers.hpp"
+#include "operations/cg/operation.hpp"
+#include "operations/dense/operation.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -16,7 +17,7 @@ void check(sparse_status_t status) {
 }
 
 template <class T>
-class MklSpmv : public BasicSpmvOperator<T> {
+class MklSpmv : public SpmvOperation<T> {
  public:
   explicit MklSpmv(const device::BasicMatrix<T>& a) : bytes_(a.product_bytes()) {
     if (a.entries == 0) throw UnsupportedInput("MKL takes no matrix without entries");
@@ -47,7 +48,7 @@ class MklSpmv : public BasicSpmvOperator<T> {
 };
 
 template <class T>
-class MklVectors : public BasicVectorOperators<T> {
+class MklVectors : public VectorOperation<T> {
  public:
   explicit MklVectors(std::int64_t length) : n_(static_cast<MKL_INT>(length)) {}
 
@@ -62,7 +63,7 @@ class MklVectors : public BasicVectorOperators<T> {
 
 /// The same calls on a share of the vectors for each thread. Within a parallel region, MKL starts no threads.
 template <class T>
-class SharedMklVectors : public BasicVectorOperators<T> {
+class SharedMklVectors : public VectorOperation<T> {
  public:
   explicit SharedMklVectors(std::int64_t length) : length_(length) {}
 
@@ -98,7 +99,7 @@ class SharedMklVectors : public BasicVectorOperators<T> {
 /// From 32 KiB on, MKL's BLAS takes a thread for each 16 KiB of a vector. If that leaves some out, GNU OpenMP ends them
 /// and the next product starts them again, which takes far longer than an iteration.
 template <class T>
-std::unique_ptr<BasicVectorOperators<T>> vectors_for_cg(std::int64_t length) {
+std::unique_ptr<VectorOperation<T>> vectors_for_cg(std::int64_t length) {
   constexpr std::int64_t per_thread = (16 << 10) / sizeof(T);
   if (length >= 2 * per_thread && length <= (mkl_get_max_threads() - 1) * per_thread) {
     return std::make_unique<SharedMklVectors<T>>(length);
@@ -121,16 +122,15 @@ std::string version() {
 }
 
 template <class T>
-Offer<T> offer() {
-  return {{{"mkl", "MKL's inspector-executor product", factory<MklSpmv<T>>}},
-          BasicVectorVariant<T>{"mkl", "MKL's BLAS", factory<MklVectors<T>>},
-          {},
-          GemmVariant<T>{"mkl", "MKL's gemm", multiply<T>},
-          BasicVectorVariant<T>{"mkl", "MKL's BLAS, on one thread or on all", vectors_for_cg<T>}};
+void offer(Registry& registry) {
+  add_with_cg<T>(registry, {"mkl", "MKL's inspector-executor product", factory<MklSpmv<T>>},
+                 {"mkl", "MKL's BLAS, on one thread or on all", vectors_for_cg<T>});
+  registry.add(VectorVariant<T>{"mkl", "MKL's BLAS", factory<MklVectors<T>>});
+  add_gemm<T>(registry, "mkl", "MKL's gemm", multiply<T>);
 }
 
 }  // namespace
 
-Peer mkl_peer() { return {"mkl", version, {offer<double>(), offer<float>()}}; }
+Provider mkl_peer() { return {{offer<double>, offer<float>}, "mkl", version}; }
 
 }  // namespace sparsemark::detail

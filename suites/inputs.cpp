@@ -1,7 +1,7 @@
 #include "suites/inputs.hpp"
 
 #include <fmt/format.h>
-
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -11,8 +11,40 @@
 #include "matrices/describe.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/reorder.hpp"
+#include "matrices/sparsity_plot.hpp"
+#include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
+
+GivenOption::GivenOption(const Settings& settings, const std::string& name) {
+  const std::string* given = settings.suite_options.find(name);
+  if (given == nullptr) return;
+  text_ = lower_case(trimmed(*given));
+  const auto place = settings.study_places.find(name);
+  as_given_ =
+      fmt::format("{}--{} {}", place == settings.study_places.end() ? "" : place->second, name, excerpt(*given));
+}
+
+std::vector<std::string> GivenOption::items() const {
+  return text_ ? split_at(*text_, ',') : std::vector<std::string>();
+}
+
+int GivenOption::whole(std::string_view word, int least, int most) const {
+  const auto number = parse_whole(word);
+  if (!number || *number < least || *number > most) {
+    refuse(fmt::format("give a whole number from {} to {}", least, most));
+  }
+  return static_cast<int>(*number);
+}
+
+std::size_t GivenOption::place_in(const std::vector<std::string>& choices) const {
+  const auto place = std::find(choices.begin(), choices.end(), text());
+  if (place == choices.end()) refuse(fmt::format("give one of {}", fmt::join(choices, ", ")));
+  return place - choices.begin();
+}
+
+void GivenOption::refuse(const std::string& cause) const { throw InputError(as_given_ + ": " + cause); }
+
 namespace {
 
 void round_to_float(HostMatrix& matrix) {
@@ -49,8 +81,11 @@ HostMatrix load_as_measured(const std::string& spec, const Settings& settings) {
 }
 
 MatrixFacts facts_of(const std::string& spec, const HostMatrix& matrix) {
-  return {matrix.rows,    matrix.cols,       matrix.entries(),       fingerprint(matrix), collection_sha256(spec),
-          is_tiled(spec), thumbnail(matrix), row_length_bins(matrix)};
+  MatrixFacts facts{matrix.rows, matrix.cols, matrix.entries(), fingerprint(matrix), is_tiled(spec)};
+  if (const std::string sha256 = collection_sha256(spec); !sha256.empty()) facts.sha256 = sha256;
+  facts.plot = SparsityPlot{thumbnail(matrix), {}};
+  for (const LengthBin& bin : row_length_bins(matrix)) facts.plot->row_lengths.push_back({bin.from, bin.to, bin.rows});
+  return facts;
 }
 
 }  // namespace sparsemark::detail

@@ -25,4 +25,9 @@ int chain_count();
 /// Chain c starts at a + c and takes `steps` steps of v = v·factor + addend, in registers. b is the sum of the chains.
 void iterate_chains(const Vector& a, int steps, double factor, double addend, const Vector& b);
 
+/// The probe of the compute roof in float. Each value starts `float_chains` chains, from itself times 1, 2, …; a chain
+/// grows by `rate` in each of `steps` multiply-adds, and `to` gets their sum. `count` is a multiple of 16.
+constexpr int float_chains = 12;
+void grow_float_chains(const float* from, std::int64_t count, int steps, float rate, float* to);
+
 }  // namespace sparsemark::detail::device

@@ -53,7 +53,7 @@ std::size_t place_among(std::size_t count) {
 }  // namespace
 
 DeviceListing host_listing() {
-  return {0, describe_host()["cpu"], "", static_cast<std::int64_t>(memory_bytes()), host_cache_bytes(), usable_cores()};
+  return {0, describe_host().cpu, "", static_cast<std::int64_t>(memory_bytes()), host_cache_bytes(), usable_cores()};
 }
 
 std::vector<DeviceListing> inventory() { return is_gpu() ? gpus() : std::vector{host_listing()}; }

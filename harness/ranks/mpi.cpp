@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <thread>
 
-#include "harness/clock.hpp"
 #include "harness/device/device.hpp"
 #include "harness/ranks.hpp"
 #include "harness/ranks/job.hpp"
 #include "harness/results/text.hpp"
+#include "harness/timing.hpp"
 #include "kernels/distributed/mpi_communicator.hpp"
 
 namespace sparsemark::detail::ranks {

@@ -1,9 +1,5 @@
-#include "harness/results/roofs.hpp"
-
-#include <algorithm>
-#include <map>
-
 #include "harness/machine.hpp"
+#include "harness/results/result.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -33,88 +29,74 @@ double well_inside(const std::map<double, Best>& curve, double nearer_bytes, dou
   return bytes;
 }
 
-/// 0 if the compute roof was not measured in the case's precision.
-double compute_share(const Measured& one, const Json& ceilings) {
-  const bool in_float = one.record.value(Json::json_pointer("/parameters/precision"), "") == "float";
-  const char* roof = in_float ? "float_flops_per_second" : "flops_per_second";
-  return ceilings.contains(roof) ? one.number("flops") / one.median() / ceilings[roof].get<double>() : 0;
-}
-
 }  // namespace
 
-Json derive_ceilings(const std::vector<Measured>& cases, int threads, const Json& usable_caches) {
-  Json ceilings = {{"host_threads", threads}, {"roofs", Json::array()}};
+std::optional<Ceilings> derive_ceilings(const std::vector<Row>& rows, const WorkerThreads& threads) {
+  Ceilings ceilings;
+  ceilings.host_threads = threads.host_threads;
   std::map<double, Best> curve;
-  for (const Measured& one : cases) {
-    if (!one.ok() || one.text("suite") != "ceilings" || one.threads() != threads) continue;
-    const std::string kernel = one.text("kernel");
-    const double fastest = one.quantile(0);
-    const double rate = one.number("moved_bytes") / fastest;
-    if (kernel == "flops") {
-      ceilings["flops_per_second"] = one.number("flops") / fastest;
-    } else if (kernel == "float-flops") {
-      ceilings["float_flops_per_second"] = one.number("flops") / fastest;
-    } else if (kernel == "host-bandwidth") {
-      ceilings["host_bytes_per_second"] = rate;
-    } else if (kernel == "launch") {
-      ceilings["launch_seconds"][one.text("variant")] = fastest;
-    } else if (kernel == "upload" || kernel == "download") {
-      ceilings["link_bytes_per_second"][kernel][one.text("variant")] = rate;
-    } else if (Best& best = curve[one.number("size")]; rate > best.rate) {
-      best = {rate, one.text("variant")};
+  for (const Row& row : rows) {
+    if (!row.ok() || !row.is_probe() || row.host_threads != threads.host_threads) continue;
+    const double fastest = row.quantile(0);
+    const double rate = row.work.moved_bytes / fastest;
+    if (row.kernel == "flops") {
+      ceilings.flops_per_second = row.work.flops / fastest;
+    } else if (row.kernel == "float-flops") {
+      ceilings.float_flops_per_second = row.work.flops / fastest;
+    } else if (row.kernel == "host-bandwidth") {
+      ceilings.host_bytes_per_second = rate;
+    } else if (row.kernel == "launch") {
+      ceilings.launch_seconds[row.variant] = fastest;
+    } else if (row.kernel == "upload" || row.kernel == "download") {
+      ceilings.link_bytes_per_second[row.kernel][row.variant] = rate;
+    } else if (Best& best = curve[row.size.value()]; rate > best.rate) {
+      best = {rate, row.variant};
     }
   }
 
   std::int64_t nearer_bytes = 0;
-  const auto add_roof = [&](const Json& level, const Json& capacity, const Best& best) {
-    ceilings["roofs"].push_back(
-        {{"level", level}, {"capacity_bytes", capacity}, {"bytes_per_second", best.rate}, {"kernel", best.kernel}});
-  };
-  for (const Json& cache : usable_caches) {
-    const std::int64_t capacity = cache.at("bytes");
-    add_roof(cache.at("level"), capacity, best_from(curve, well_inside(curve, nearer_bytes, capacity)));
-    nearer_bytes = capacity;
+  for (const Cache& cache : threads.usable_caches) {
+    const Best best = best_from(curve, well_inside(curve, nearer_bytes, cache.bytes));
+    ceilings.roofs.push_back({cache.level, cache.bytes, best.rate, best.kernel});
+    nearer_bytes = cache.bytes;
   }
   const Best memory = best_from(curve, past_cache_bytes(nearer_bytes));
-  if (memory.rate == 0) return nullptr;
-  add_roof("memory", nullptr, memory);
-  for (const auto& [bytes, best] : curve) {
-    ceilings["curve"].push_back({{"working_set_bytes", bytes}, {"bytes_per_second", best.rate}});
-  }
+  if (memory.rate == 0) return std::nullopt;
+  ceilings.roofs.push_back({"memory", {}, memory.rate, memory.kernel});
+  for (const auto& [bytes, best] : curve) ceilings.curve.push_back({bytes, best.rate});
   return ceilings;
 }
 
-Json place_under_roof(const Measured& one, const Json& ceilings, bool cold) {
-  const double working_set = one.number("working_set_bytes");
-  if (ceilings.is_null() || working_set == 0 || one.text("suite") == "ceilings") return Json::object();
-  const Json& roofs = ceilings.at("roofs");
-  const auto holds = [&](const Json& roof, double factor) {
-    return !cold && !roof.at("capacity_bytes").is_null() &&
-           working_set <= factor * roof["capacity_bytes"].get<double>();
+void place_under_roof(Row& row, const Ceilings& ceilings, bool cold) {
+  const double working_set = row.work.working_set_bytes;
+  if (working_set == 0) return;
+  const auto& roofs = ceilings.roofs;
+  const auto holds = [&](const Ceilings::Roof& roof, double factor) {
+    return !cold && working_set <= factor * roof.capacity_bytes.value_or(0);
   };
-  const Json& roof = *std::find_if(roofs.begin(), roofs.end() - 1, [&](const Json& level) { return holds(level, 1); });
-  const double share = one.number("moved_bytes") / one.median() / roof.at("bytes_per_second").get<double>();
+  const auto& roof = *std::find_if(roofs.begin(), roofs.end() - 1, [&](const auto& level) { return holds(level, 1); });
+  const double share = row.work.moved_bytes / row.seconds() / roof.bytes_per_second;
+  const bool in_float = row.parameters.value_or_empty("precision") == "float";
+  const std::optional<double> peak = in_float ? ceilings.float_flops_per_second : ceilings.flops_per_second;
+  const double of_compute = peak ? row.work.flops / row.seconds() / *peak : 0;
 
-  Json fields = {{"memory_level", roof.at("level")}, {"roof_share", share}};
-  if (const double of_compute = compute_share(one, ceilings); of_compute > share) {
-    fields["compute_share"] = of_compute;
-    if (of_compute <= 1) return fields;
-    fields["roof_note"] = one.record.at("peer") ? "the library may use matrix units, which the compute roof leaves out"
-                                                : "other load or a lower clock lowered the compute roof";
-    return fields;
-  }
-  if (share <= 1) return fields;
-  const bool near_cache = roofs.size() > 1 && holds(roofs[roofs.size() - 2], past_cache_factor);
-  if (roofs.size() == 1 && !cold && working_set < past_cache_bytes(0)) {
-    fields["roof_note"] = "the system reports no cache sizes, and the working set may fit in a cache";
-  } else if (near_cache) {
-    fields["roof_note"] = "part of the working set stays in a nearer cache";
-  } else if (one.record.at("peer")) {
-    fields["roof_note"] = "the library may move fewer bytes than we count for it, or other load lowered the roof";
+  Standing& standing = row.standing;
+  standing.memory_level = roof.level;
+  standing.roof_share = share;
+  if (of_compute > share) standing.compute_share = of_compute;
+  if (std::max(share, of_compute) <= 1) return;
+  if (standing.compute_share) {
+    standing.roof_note = row.peer ? "the library may use matrix units, which the compute roof leaves out"
+                                  : "other load or a lower clock lowered the compute roof";
+  } else if (roofs.size() == 1 && !cold && working_set < past_cache_bytes(0)) {
+    standing.roof_note = "the system reports no cache sizes, and the working set may fit in a cache";
+  } else if (roofs.size() > 1 && holds(roofs[roofs.size() - 2], past_cache_factor)) {
+    standing.roof_note = "part of the working set stays in a nearer cache";
+  } else if (row.peer) {
+    standing.roof_note = "the library may move fewer bytes than we count for it, or other load lowered the roof";
   } else {
-    fields["roof_note"] = "vectors stay in cache between passes, or other load lowered the roof";
+    standing.roof_note = "vectors stay in cache between passes, or other load lowered the roof";
   }
-  return fields;
 }
 
 }  // namespace sparsemark::detail

@@ -1,120 +1,81 @@
 #include "harness/results/table.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cmath>
-#include <map>
 #include <set>
-#include <vector>
 
 #include "harness/results/text.hpp"
 
 namespace sparsemark::detail {
 namespace {
 
-std::string text(const Json& json, const char* field) { return printable(json.value(field, "")); }
-double number(const Json& json, const char* field) { return json.at(field).get<double>(); }
 std::string giga(double rate) { return three_digits(rate / 1e9); }
-std::string threads_text(const Json& json) {
-  return fmt::format("{} thread{}", json.at("host_threads").get<int>(), json["host_threads"] == 1 ? "" : "s");
-}
 
-std::string counted(std::size_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string roofs_lines(const Json& ceilings, int ranks) {
+std::string roofs_line(const Ceilings& ceilings, int ranks) {
   std::vector<std::string> parts;
-  for (const Json& roof : ceilings.at("roofs")) {
-    parts.push_back(fmt::format("{} {} GB/s", text(roof, "level"), giga(roof.at("bytes_per_second"))));
+  parts.reserve(ceilings.roofs.size());
+  for (const auto& roof : ceilings.roofs) {
+    parts.push_back(fmt::format("{} {} GB/s", printable(roof.level), giga(roof.bytes_per_second)));
   }
-  if (ceilings.contains("flops_per_second")) parts.push_back(giga(ceilings["flops_per_second"]) + " GFLOP/s");
-  if (ceilings.contains("float_flops_per_second")) {
-    parts.push_back(giga(ceilings["float_flops_per_second"]) + " GFLOP/s in float");
+  if (ceilings.flops_per_second) parts.push_back(giga(*ceilings.flops_per_second) + " GFLOP/s");
+  if (ceilings.float_flops_per_second) parts.push_back(giga(*ceilings.float_flops_per_second) + " GFLOP/s in float");
+  for (const auto& [way, rates] : ceilings.link_bytes_per_second) {
+    if (const double* rate = rates.find("pinned"))
+      parts.push_back(fmt::format("{} {} GB/s", printable(way), giga(*rate)));
   }
-  for (const char* way : {"upload", "download"}) {
-    const Json::json_pointer pinned(fmt::format("/link_bytes_per_second/{}/pinned", way));
-    if (ceilings.contains(pinned)) parts.push_back(fmt::format("{} {} GB/s", way, giga(ceilings[pinned])));
-  }
-  const Json::json_pointer launch("/launch_seconds/queued");
-  if (ceilings.contains(launch)) parts.push_back("launch " + duration_text(ceilings[launch]));
+  if (const double* launch = ceilings.launch_seconds.find("queued"))
+    parts.push_back("launch " + duration_text(*launch));
   const std::string whose = ranks > 1 ? fmt::format("{} ranks of ", ranks) : "";
-  return fmt::format("Roofs, {}{}: {}\n", whose, threads_text(ceilings), fmt::join(parts, ", "));
+  return fmt::format("Roofs, {}{}: {}\n", whose, counted(ceilings.host_threads, "thread"), fmt::join(parts, ", "));
 }
 
-std::string heading(const Json& row, bool name_threads) {
-  std::string input = row.contains("size") ? count_text(row["size"]) + " elements" : text(row, "matrix");
-  if (row.contains("entries")) {
-    input += fmt::format(" ({}{} entries)", row.value("tiled", false) ? "tiled, " : "", count_text(row["entries"]));
-  }
-  const Json parameters = row.value("parameters", Json::object());
-  if (parameters.contains("ranks")) input += ", " + counted(std::stoul(text(parameters, "ranks")), "rank");
-  if (parameters.contains("weak_of")) input += ", weak scaling";
-  const std::string suite =
-      text(row, "kernel").find(text(row, "suite")) != std::string::npos ? "" : text(row, "suite") + " ";
-  return fmt::format("{}{}: {}{}", suite, text(row, "kernel"), input, name_threads ? ", " + threads_text(row) : "");
+std::string threads_text(const Row& row, bool name_threads) {
+  return name_threads ? ", " + counted(row.host_threads, "thread") : "";
 }
 
-std::string label(const Json& row) {
-  std::string words = text(row, "variant");
-  const Json parameters = row.value("parameters", Json::object());
-  for (const auto& [name, value] : parameters.items()) {
-    if (name != "ranks" && name != "weak_of") words += " " + printable(value);  // Those are in the heading.
+std::string heading(const Row& row, const TableStyle& style) {
+  std::string input = row.size ? count_text(*row.size) + " elements" : row.matrix;
+  if (row.facts)
+    input += fmt::format(" ({}{} entries)", row.facts->tiled ? "tiled, " : "", count_text(row.facts->entries));
+  for (const auto& [name, words] : style.headings) {
+    if (const std::string* value = row.parameters.find(name)) input += ", " + words(*value);
   }
-  return words;
+  const std::string suite = row.kernel.find(row.suite) != std::string::npos ? "" : row.suite + " ";
+  return printable(suite + row.kernel + ": " + input);
+}
+
+std::string label(const Row& row, const TableStyle& style) {
+  std::string words = row.variant;
+  for (const auto& [name, value] : row.parameters) {
+    if (style.headings.find(name) == nullptr) words += " " + value;
+  }
+  return printable(words);
 }
 
 constexpr const char* columns = "  {} {:>8} {:>6} {:>7} {:>8} {:>12} {:>8} {:>9}\n";
 
-std::string case_line(const Json& row, std::size_t width, std::set<std::string>& notes) {
-  const std::string variant = fmt::format("{:<{}}", label(row), width);
-  if (row.contains("skip_message")) return fmt::format("  {} skipped: {}\n", variant, text(row, "skip_message"));
-  if (row.contains("error_message")) return fmt::format("  {} FAILED: {}\n", variant, text(row, "error_message"));
-
+std::string case_line(const Row& row, const std::string& variant) {
+  const char* const outcome = row.status == Status::skipped ? "skipped" : "FAILED";
+  if (!row.ok()) return fmt::format("  {} {}: {}\n", variant, outcome, printable(row.message));
+  const Standing& standing = row.standing;
   std::string roof = "-";
-  if (row.contains("roof_share")) {
-    const char* mark = row.contains("roof_note") ? "*" : "";
-    const bool compute = row.contains("compute_share");
-    roof = fmt::format("{:.0f}%{} {:<6}", 100 * number(row, compute ? "compute_share" : "roof_share"), mark,
-                       compute ? "flops" : text(row, "memory_level"));
-    if (row.contains("roof_note")) notes.insert(text(row, "roof_note"));
+  if (standing.roof_share) {
+    roof = fmt::format("{:.0f}%{} {:<6}", 100 * standing.compute_share.value_or(*standing.roof_share),
+                       standing.roof_note ? "*" : "",
+                       standing.compute_share ? "flops" : printable(standing.memory_level.value_or("")));
   }
-  const bool has_setup = number(row, "setup_seconds") >= 1e-5 && row.contains("entries");
-  const bool repeated = number(row, "iterations") > 1;  // A median's row counts its samples there.
-  return fmt::format(columns, variant, duration_text(number(row, "real_time") / 1e6),
-                     repeated ? fmt::format("{:.0f}%", 100 * number(row, "spread")) : "-",
-                     giga(row.at("bytes_per_second")), giga(row.at("flops_per_second")), roof,
-                     row.contains("speedup") ? fmt::format("{:.2f}x", number(row, "speedup")) : "-",
-                     has_setup ? duration_text(row["setup_seconds"]) : "-");
+  return fmt::format(columns, variant, duration_text(row.seconds()),
+                     row.samples.size() > 1 ? fmt::format("{:.0f}%", 100 * row.spread()) : "-",
+                     giga(row.work.effective_bytes / row.seconds()), giga(row.work.flops / row.seconds()), roof,
+                     standing.speedup ? fmt::format("{:.2f}x", *standing.speedup) : "-",
+                     row.setup_seconds >= 1e-5 && row.facts ? duration_text(row.setup_seconds) : "-");
 }
 
-using Block = std::pair<std::string, std::vector<const Json*>>;
-
-/// One row a case, under its heading.
-std::vector<Block> blocks_of(const Json& result, bool name_threads) {
-  std::vector<Block> blocks;
-  std::map<std::string, std::size_t> places;
-  for (const Json& row : result.at("benchmarks")) {
-    if (row.at("verified") && (row.at("run_type") != "aggregate" || row.at("suite") == "ceilings")) continue;
-    const std::string title = heading(row, name_threads);
-    const auto [place, is_new] = places.emplace(title + to_text(row.value("size", Json())), blocks.size());
-    if (is_new) blocks.push_back({title, {}});
-    blocks[place->second].second.push_back(&row);
-  }
-  return blocks;
-}
-
-std::string summary(const std::vector<Block>& blocks, bool name_threads) {
+std::string summary(const Result& result, bool name_threads) {
   std::map<std::string, std::map<std::string, std::vector<double>>> speedups;
-  for (const auto& [title, rows] : blocks) {
-    const auto tuned = std::find_if(
-        rows.begin(), rows.end(), [](const Json* row) { return row->at("variant") == "tuned" && row->at("verified"); });
-    if (tuned == rows.end()) continue;
-    const std::string kernel = text(**tuned, "kernel") + (name_threads ? ", " + threads_text(**tuned) : "");
-    for (const Json* row : rows) {
-      if (!row->at("peer") || !row->at("verified")) continue;
-      speedups[kernel][text(*row, "variant")].push_back(number(*row, "real_time") / number(**tuned, "real_time"));
+  for (const Row& row : result.rows) {
+    if (row.variant != "tuned") continue;
+    for (const auto& [peer, ratio] : row.standing.speedups) {
+      speedups[printable(row.kernel) + threads_text(row, name_threads)][printable(peer)].push_back(ratio);
     }
   }
   std::string lines;
@@ -123,9 +84,8 @@ std::string summary(const std::vector<Block>& blocks, bool name_threads) {
       double log_sum = 0;
       for (const double ratio : ratios) log_sum += std::log(ratio);
       const auto [low, high] = std::minmax_element(ratios.begin(), ratios.end());
-      lines += fmt::format("  {:<{}} {:>6.2f}x {:<18} ({:.2f} to {:.2f}, {} input{})\n", kernel, name_threads ? 27 : 15,
-                           std::exp(log_sum / ratios.size()), peer, *low, *high, ratios.size(),
-                           ratios.size() == 1 ? "" : "s");
+      lines += fmt::format("  {:<{}} {:>6.2f}x {:<18} ({:.2f} to {:.2f}, {})\n", kernel, name_threads ? 27 : 15,
+                           std::exp(log_sum / ratios.size()), peer, *low, *high, counted(ratios.size(), "input"));
     }
   }
   return lines.empty() ? "" : "\nSpeed-up of tuned over each peer, geometric mean:\n" + lines;
@@ -133,50 +93,52 @@ std::string summary(const std::vector<Block>& blocks, bool name_threads) {
 
 }  // namespace
 
-std::string placement_line(const Json& placement, bool gpu) {
-  const std::string devices = gpu ? " and " + counted(placement.at("devices"), "GPU") : "";
+std::string placement_line(const RankPlacement& placement, bool gpu) {
+  const std::string devices = gpu ? " and " + counted(placement.devices, "GPU") : "";
   const char* sharing = gpu ? "; ranks share a GPU" : "; ranks share cores";
-  return fmt::format("{} on {}{}{}; {}, {} buffers\n", counted(placement.at("ranks").size(), "rank"),
-                     counted(placement.at("nodes"), "node"), devices, placement.at("shared_devices") ? sharing : "",
-                     text(placement, "mpi"), text(placement, "buffers"));
+  return fmt::format("{} on {}{}{}; {}, {} buffers\n", counted(placement.ranks.size(), "rank"),
+                     counted(placement.nodes, "node"), devices, placement.shared_devices ? sharing : "",
+                     printable(placement.mpi), printable(placement.buffers));
 }
 
-std::string result_table(const Json& result) {
-  const Json& context = result.at("context");
-  const bool name_threads = context.at("settings").at("threads").size() > 1;
-  std::string table = fmt::format("{}; {} backend, Kokkos {}\n", text(context, "machine"), text(context, "backend"),
-                                  text(context, "kokkos"));
-  if (context.contains("label")) table = text(context, "label") + ": " + table;
-  if (context.contains("placement")) table += placement_line(context["placement"], !context.at("gpu").is_null());
-  for (const Json& ceilings : context.at("ceilings")) table += roofs_lines(ceilings, context.value("ranks", 1));
+std::string result_table(const Result& result, Named<TableStyle> styles) {
+  const Context& context = result.context;
+  const Platform& platform = context.platform;
+  const bool name_threads = context.settings.threads.size() > 1;
+  std::string table = printable(fmt::format("{}{}; {} backend, Kokkos {}", context.label ? *context.label + ": " : "",
+                                            context.machine, context.backend, context.kokkos)) +
+                      "\n";
+  if (platform.placement) table += placement_line(*platform.placement, platform.gpu.has_value());
+  for (const Ceilings& ceilings : context.ceilings) table += roofs_line(ceilings, context.ranks.value_or(1));
 
-  const std::vector<Block> blocks = blocks_of(result, name_threads);
-  if (blocks.empty()) return table;
+  const auto is_shown = [](const Row& row) { return !row.ok() || !row.is_probe(); };
   std::size_t width = 18;
-  for (const auto& [title, rows] : blocks) {
-    for (const Json* row : rows) width = std::max(width, label(*row).size());
+  for (const Row& row : result.rows) width = std::max(width, is_shown(row) ? label(row, styles[row.suite]).size() : 0);
+  Named<std::string> blocks;
+  std::set<std::string> notes;
+  for (const Row& row : result.rows) {
+    if (!is_shown(row)) continue;
+    const TableStyle& style = styles[row.suite];
+    const std::string title = heading(row, style) + threads_text(row, name_threads);
+    std::string& block = blocks[title + std::to_string(row.size.value_or(0))];
+    block += (block.empty() ? title + "\n" : "") + case_line(row, fmt::format("{:<{}}", label(row, style), width));
+    if (!style.note.empty()) notes.insert(style.note);
+    if (row.standing.roof_note) notes.insert("* Above the roof: " + printable(*row.standing.roof_note) + ".");
   }
+  if (blocks.empty()) return table;
+
   table += "\n" + fmt::format(columns, fmt::format("{:<{}}", "variant", width), "time", "spread", "GB/s", "GFLOP/s",
                               "of roof  ", "vs peer", "set-up");
-  std::set<std::string> notes;
-  for (const auto& [title, rows] : blocks) {
-    table += title + "\n";
-    for (const Json* row : rows) table += case_line(*row, width, notes);
-  }
+  for (const auto& [key, block] : blocks) table += block;
   table +=
       "\nTimes are medians, for CG of one iteration. GB/s counts the same bytes for every variant (for a sparse "
       "matrix,\n"
       "CSR's), and the share of the roof those of its own layout. \"vs peer\" is the speed-up over the best peer.\n";
-  const auto has = [&](const char* suite) {
-    const auto of_suite = [&](const Block& block) { return block.second.front()->at("suite") == suite; };
-    return std::any_of(blocks.begin(), blocks.end(), of_suite);
-  };
-  if (has("solve")) table += "In the solve suite, a time is of the whole solve.\n";
-  if (has("dense")) table += "In the dense suite, GB/s counts each array once, and \"flops\" is the compute roof.\n";
-  for (const std::string& note : notes) table += "* Above the roof: " + note + ".\n";
-  table += summary(blocks, name_threads);
-  for (const Json& finding : context.value("findings", Json::array())) {
-    table += fmt::format("\n{}: {}\n  {}\n", text(finding, "suite"), text(finding, "matrix"), text(finding, "text"));
+  for (const std::string& note : notes) table += note + "\n";
+  table += summary(result, name_threads);
+  for (const Finding& finding : context.findings) {
+    table +=
+        fmt::format("\n{}: {}\n  {}\n", printable(finding.suite), printable(finding.matrix), printable(finding.text));
   }
   return table;
 }

@@ -28,4 +28,8 @@ inline std::string count_text(double count) {
   return count >= 1e6 ? three_digits(count / 1e6) + " million" : fmt::format("{:.0f}", count);
 }
 
+inline std::string counted(std::size_t count, const char* noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace sparsemark::detail

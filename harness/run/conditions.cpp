@@ -5,7 +5,6 @@
 #include <hwloc.h>
 #include <sched.h>
 #include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <fstream>
@@ -13,7 +12,9 @@
 #include <set>
 #include <thread>
 
-#include "harness/clock.hpp"
+#include "harness/ranks.hpp"
+#include "harness/results/build_info.hpp"
+#include "harness/timing.hpp"
 #include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
@@ -101,6 +102,37 @@ void observe_gpu(const std::string& address, Conditions& conditions) {
   nvml("nvmlDeviceGetUtilizationRates", gpu, &cores_and_memory[0]);
   conditions.gpu_busy_percent = cores_and_memory[0];
   nvml("nvmlDeviceGetCurrentClocksThrottleReasons", gpu, &conditions.gpu_slowdowns);
+}
+
+Watch::Watch(Journal& journal) : journal_(journal) {
+  conditions_.build_type = build_info.build_type;
+  if (ranks::count() == 1) observe_host(conditions_);  // Waiting ranks spin.
+}
+
+void Watch::worker_started(const WorkerThreads& worker) {
+  conditions_.affinity = worker.affinity;
+  // Later, the GPU would look busy with the run's own work.
+  if (gpu_address_.empty() && worker.gpu_address) {
+    gpu_address_ = *worker.gpu_address;
+    observe_gpu(gpu_address_, conditions_);
+  }
+  report();
+}
+
+void Watch::group_finished() {
+  if (gpu_address_.empty()) return;
+  Conditions now;
+  observe_gpu(gpu_address_, now);
+  conditions_.gpu_slowdowns = now.gpu_slowdowns;
+  report();
+}
+
+void Watch::report() {
+  for (const std::string& warning : warnings_of(conditions_)) {
+    if (!said_.insert(warning).second) continue;
+    fmt::print(stderr, "{}sparsemark: warning: {}\n", isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", warning);
+    journal_.append({{}, {}, {}, warning});
+  }
 }
 
 }  // namespace sparsemark::detail

@@ -1,12 +1,12 @@
-#include "harness/run/on_ranks.hpp"
+// A run under a launcher. Rank 0 broadcasts each group's number, and all ranks then measure that group together.
+
+#include "harness/run/supervisor.hpp"
 
 #include <optional>
 
 #include "harness/device/device.hpp"
 #include "harness/measure.hpp"
 #include "harness/ranks.hpp"
-#include "harness/ranks/placement.hpp"
-#include "harness/run/worker.hpp"
 #include "matrices/errors.hpp"
 
 namespace sparsemark::detail {
@@ -32,40 +32,43 @@ void require_same_plan(const std::vector<Group>& groups) {
 }
 
 /// One rank's part in the measuring.
-class Rank : public Measurer {
+class Rank : public Worker {
  public:
-  Rank(const Settings& settings, std::vector<Group>& groups, const Json& description)
+  Rank(const Settings& settings, std::vector<Group>& groups, const WorkerDescription& description)
       : settings_(settings), groups_(groups), description_(description) {}
 
-  const Json& description() const override { return description_; }
+  const WorkerDescription& description() const override { return description_; }
   bool alive() const override { return true; }
 
-  Json measure(std::size_t number, const Group& group) override { return join_in(announced(number), group); }
+  std::vector<Record> measure(std::size_t number, const Group& group) override {
+    return join_in(announced(number), group);
+  }
 
   /// The temporary frees the group's input before the next group loads. `listed` is a copy that never loads.
-  Json join_in(std::int64_t number, const Group& listed) {
+  std::vector<Record> join_in(std::int64_t number, const Group& listed) {
     try {
-      Json records;
+      std::vector<Record> records;
       ranks::together([&] { records = measure_group(Group(std::move(groups_[number])), settings_); });
       return records;
     } catch (const std::exception& error) {
-      return unmeasured_group(listed, status::failed, error.what());
+      return unmeasured_group(listed, Status::failed, error.what());
     }
   }
 
  private:
   const Settings& settings_;
   std::vector<Group>& groups_;
-  const Json& description_;
+  const WorkerDescription& description_;
 };
 
 }  // namespace
 
-Json supervise_ranks(const Settings& settings, const Plan& plan, const Output& output,
-                     const std::vector<std::string>& command, const std::function<Json()>& peer_versions) {
+Result supervise_ranks(const Settings& settings, const Plan& plan, const Output& output,
+                       const std::vector<std::string>& command) {
   Settings own = settings;
   own.worker_threads = settings.threads.front();
   std::optional<device::Session> session;
+  WorkerDescription description;
   std::vector<Group> listed;
   std::vector<Group> groups;
   ranks::together([&] {
@@ -73,22 +76,22 @@ Json supervise_ranks(const Settings& settings, const Plan& plan, const Output& o
     groups = plan.groups(own);
     require_same_plan(groups);
     session.emplace();
-    require_all_threads();
+    description = describe_worker(plan);
   });
-  Json description = describe_worker(peer_versions(), ranks::caches_of_all());
-  description["placement"] = ranks::describe_placement();
+  description.threads.usable_caches = ranks::caches_of_all();
+  description.platform.placement = ranks::describe_placement();
 
-  Json result;
+  Result result;
   ranks::together([&] {
     if (ranks::rank() != 0) {
       Rank self(own, groups, description);
       for (std::int64_t number = 0; (number = announced(no_more)) != no_more;) self.join_in(number, listed[number]);
       return;
     }
-    const Plan planned{[&](const Settings&) { return listed; }, plan.conclude};
-    const auto hire = [&](const Settings&, int) { return std::make_unique<Rank>(own, groups, description); };
+    const Plan planned{[&](const Settings&) { return listed; }, plan.conclude, plan.peer_versions};
+    const auto start = [&](const Settings&, int) { return std::make_unique<Rank>(own, groups, description); };
     try {
-      result = supervise(settings, planned, output, command, hire);
+      result = supervise(settings, planned, output, command, start);
     } catch (const std::exception&) {
       announced(no_more);
       throw;

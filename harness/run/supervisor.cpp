@@ -6,14 +6,15 @@
 #include <map>
 #include <set>
 
-#include "harness/clock.hpp"
+#include <fmt/chrono.h>
+#include "harness/device/device.hpp"
+#include "harness/format/result_file.hpp"
 #include "harness/ranks.hpp"
+#include "harness/results/build_info.hpp"
 #include "harness/results/context.hpp"
-#include "harness/results/result_file.hpp"
-#include "harness/run/journal.hpp"
+#include "harness/run/conditions.hpp"
 #include "harness/run/progress.hpp"
-#include "harness/run/watch.hpp"
-#include "harness/run/worker.hpp"
+#include "harness/timing.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/read/kept_pipes.hpp"
 #include "matrices/recipe.hpp"
@@ -31,14 +32,12 @@ struct Task {
   int threads;
   std::size_t group;
 
-  Json key() const { return {process, threads, group}; }
+  std::vector<std::size_t> key() const { return {std::size_t(process), std::size_t(threads), group}; }
 };
 
 std::vector<Task> tasks_left(const Settings& settings, const GroupsByThreads& groups, const Journal& journal) {
-  std::set<Json> finished;
-  for (const Json& entry : journal.entries()) {
-    if (entry.contains("task")) finished.insert(entry["task"]);
-  }
+  std::set<std::vector<std::size_t>> finished;
+  for (const RunEvent& event : journal.events()) finished.insert(event.task);
   std::vector<Task> tasks;
   for (int process = 0; process < settings.processes; ++process) {
     for (const int threads : settings.threads) {
@@ -54,25 +53,31 @@ std::vector<Task> tasks_left(const Settings& settings, const GroupsByThreads& gr
 /// A rough cost, for the time left.
 double weight(const Group& group) { return group.cases.size() * (group.matrix.empty() ? 1 : 12); }
 
-void require_same(const Json& earlier, const Json& now, std::initializer_list<const char*> fields,
-                  const std::string& path) {
-  for (const char* field : fields) {
-    const Json present = Json::parse(to_text(now.value(field, Json())));
-    if (earlier.value(field, Json()) == present) continue;
-    throw InputError(fmt::format("{}: cannot resume, because `{}` was {} and is now {}", path, field,
-                                 to_text(earlier.value(field, Json())), to_text(present)));
-  }
+/// As much as is known before any worker starts.
+Context make_context(const Settings& settings, const Output& output, const std::vector<std::string>& command) {
+  Context context;
+  context.sparsemark_version = build_info.version;
+  context.commit = build_info.commit;
+  if (!output.commit.empty()) context.sparsemark_commit = std::exchange(context.commit, output.commit);
+  if (!output.label.empty()) context.label = output.label;
+  context.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr)));
+  context.command = command;
+  context.settings = settings;
+  context.backend = device::backend();
+  context.build_type = build_info.build_type;
+  context.compiler = build_info.compiler;
+  context.flags = build_info.flags;
+  context.kokkos = device::kokkos_version();
+  context.load_avg.resize(3);
+  getloadavg(context.load_avg.data(), 3);
+  context.host = describe_host();
+  if (ranks::count() > 1) context.ranks = ranks::count();
+  return context;
 }
 
-void require_same_run(const Json& earlier, const Json& now, const std::string& path) {
-  require_same(earlier, now,
-               {"sparsemark_format", "commit", "sparsemark_commit", "label", "backend", "compiler", "flags", "kokkos",
-                "cpu", "num_cpus", "settings", "ranks", "inputs_hash"},
-               path);
-}
-
-Json concluded(const Plan& plan, const Journal& journal, bool complete) {
-  Json result = make_result(journal.entries(), complete);
+Result concluded(const Plan& plan, const Journal& journal, bool complete) {
+  Result result = make_result(journal.context(), journal.events());
+  result.context.complete = complete;
   plan.conclude(result);
   return result;
 }
@@ -99,34 +104,33 @@ class Saver {
 class Fingerprints {
  public:
   explicit Fingerprints(const Journal& journal) {
-    for (const Json& entry : journal.entries()) require_unchanged(entry.value("records", Json::array()));
+    for (const RunEvent& event : journal.events()) require_unchanged(event.records);
   }
 
-  void require_unchanged(const Json& records) {
-    for (const Json& record : records) {
-      if (!record.contains("fingerprint")) continue;
-      const std::string key =
-          to_text({record.at("matrix"), record.value(Json::json_pointer("/parameters/reorder"), "")});
-      if (seen_.emplace(key, record["fingerprint"]).first->second == record["fingerprint"]) continue;
-      throw InputError(record["matrix"].get<std::string>() +
+  void require_unchanged(const std::vector<Record>& records) {
+    for (const Record& record : records) {
+      if (!record.facts) continue;
+      const std::pair key(as_stored(record.matrix), record.parameters.value_or_empty("reorder"));
+      if (seen_.emplace(key, record.facts->fingerprint).first->second == record.facts->fingerprint) continue;
+      throw InputError(record.matrix +
                        ": the matrix has changed since this run first measured it; restore it, or start the run again");
     }
   }
 
  private:
-  std::map<std::string, Json> seen_;
+  std::map<std::pair<std::string, std::string>, std::string> seen_;
 };
 
 /// Only where a pipe would be read again, since keeping it takes time and room.
 void keep_pipes(const std::vector<Task>& tasks, const GroupsByThreads& groups) {
   std::set<std::string> read;
   for (const Task& task : tasks) {
-    const std::string& spec = groups.at(task.threads)[task.group].matrix;
+    const std::string& spec = groups.at(task.threads)[task.group].source;
     if (!spec.empty() && !read.insert(untiled(spec)).second) keep_pipe(untiled(spec));
   }
 }
 
-/// WorkQueue the result file, and returns the path of its journal.
+/// Locks the result file, and returns the path of its journal.
 std::string claim(std::optional<OutputFile>& file, const Settings& settings, const Output& output) {
   std::vector<std::string> inputs{output.study};
   for (const std::string& spec : settings.matrices) {
@@ -139,7 +143,7 @@ std::string claim(std::optional<OutputFile>& file, const Settings& settings, con
 }
 
 void run_tasks(const Settings& settings, const GroupsByThreads& groups, Saver saver, const Output& output,
-               const Hire& hire, Journal& journal) {
+               const StartWorker& start, Journal& journal) {
   const std::vector<Task> tasks = tasks_left(settings, groups, journal);
   keep_pipes(tasks, groups);
   Fingerprints fingerprints(journal);
@@ -149,27 +153,31 @@ void run_tasks(const Settings& settings, const GroupsByThreads& groups, Saver sa
   std::optional<Watch> watch;
   if (!output.quiet) watch.emplace(journal);
 
-  std::unique_ptr<Measurer> worker;
+  std::unique_ptr<Worker> worker;
   const Task* last = nullptr;
   for (const Task& task : tasks) {
     if (last == nullptr || !worker->alive() || task.process != last->process || task.threads != last->threads) {
       worker.reset();
-      worker = hire ? hire(settings, task.threads) : std::make_unique<Worker>(settings, task.threads);
-      for (const Json& entry : journal.entries()) {
-        if (entry.contains("worker"))
-          require_same(entry["worker"], worker->description(), {"gpu", "peers"}, output.path);
+      worker = start(settings, task.threads);
+      WorkerDescription description = worker->description();
+      description.threads.host_threads = task.threads;
+      for (const RunEvent& event : journal.events()) {
+        if (event.worker) require_same(event.worker->platform, description.platform, output.path);
       }
-      journal.append({{"worker", worker->description()}, {"host_threads", task.threads}});
-      if (watch) watch->worker_started(worker->description());
+      journal.append({description});
+      if (watch) watch->worker_started(description.threads);
     }
     last = &task;
     const Group& group = groups.at(task.threads)[task.group];
     const std::string threads = settings.threads.size() > 1 ? fmt::format(", threads: {}", task.threads) : "";
     if (!output.quiet) progress.begin_step(group.suite + " " + group.input() + threads, weight(group));
-    const Json records = worker->measure(task.group, group);
+    std::vector<Record> records = worker->measure(task.group, group);
+    for (Record& record : records) {
+      record.host_threads = task.threads;
+      for (Sample& sample : record.samples) sample.process = task.process;
+    }
     fingerprints.require_unchanged(records);
-    journal.append(
-        {{"task", task.key()}, {"process", task.process}, {"host_threads", task.threads}, {"records", records}});
+    journal.append({{}, task.key(), records});
     if (watch) watch->group_finished();
     saver.save_if_due(journal);
   }
@@ -177,22 +185,19 @@ void run_tasks(const Settings& settings, const GroupsByThreads& groups, Saver sa
 
 }  // namespace
 
-Json supervise(const Settings& settings, const Plan& plan, const Output& output,
-               const std::vector<std::string>& command, const Hire& hire) {
+Result supervise(const Settings& settings, const Plan& plan, const Output& output,
+                 const std::vector<std::string>& command, const StartWorker& start) {
   GroupsByThreads groups;
-  Json inputs = Json::array();
+  std::string inputs;
   for (const int threads : settings.threads) {
     Settings own = settings;
     own.worker_threads = threads;
     groups[threads] = plan.groups(own);
-    for (const Group& group : groups[threads]) inputs.push_back(group.input());
+    for (const Group& group : groups[threads]) inputs += group.input() + '\0';
   }
-  Json context = make_context(to_json(settings), command);
-  if (!output.commit.empty()) context.update({{"sparsemark_commit", context["commit"]}, {"commit", output.commit}});
-  if (!output.label.empty()) context["label"] = output.label;
-  if (ranks::count() > 1) context["ranks"] = ranks::count();
+  Context context = make_context(settings, output, command);
   // The journal knows groups by number, so a resumed run must find the same ones, also in a folder or a filter.
-  context["inputs_hash"] = fmt::format("{:016x}", std::hash<std::string>()(to_text(inputs)));
+  context.inputs_hash = fmt::format("{:016x}", std::hash<std::string>()(inputs));
   const std::string& path = output.path;
   std::optional<OutputFile> file;
   const std::string journal_path = path.empty() ? "" : claim(file, settings, output);
@@ -204,23 +209,23 @@ Json supervise(const Settings& settings, const Plan& plan, const Output& output,
   }
   if (file) file->keep_existing_unless(output.resume || output.overwrite);
   if (output.resume && exists && !interrupted) {
-    Json result = read_result(path);
-    require_same_run(result["context"], context, path);
-    if (!result["context"].value("complete", false)) throw InputError(path + ": cannot resume without " + journal_path);
+    Result result = read_result(path);
+    require_same(result.context, context, path);
+    if (!result.context.complete) throw InputError(path + ": cannot resume without " + journal_path);
     return result;
   }
 
   Journal journal =
       output.resume && interrupted ? Journal::reopen(journal_path) : Journal::start(journal_path, context);
-  require_same_run(journal.context(), context, path);
+  require_same(journal.context(), context, path);
   try {
-    run_tasks(settings, groups, Saver(file, plan), output, hire, journal);
+    run_tasks(settings, groups, Saver(file, plan), output, start, journal);
   } catch (const std::exception&) {
-    if (journal.entries().size() == 1 && !path.empty()) fs::remove(journal_path);  // It holds nothing to resume.
+    if (journal.events().empty() && !path.empty()) fs::remove(journal_path);  // It holds nothing to resume.
     throw;
   }
 
-  Json result = concluded(plan, journal, true);
+  Result result = concluded(plan, journal, true);
   if (file) {
     write_result(*file, result);
     fs::remove(journal_path);

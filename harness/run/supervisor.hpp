@@ -1,12 +1,10 @@
 #pragma once
+// A run: a supervisor that keeps the files, and workers that measure for it.
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "harness/case.hpp"
-#include "harness/json.hpp"
-#include "harness/settings.hpp"
+#include "harness/results/result.hpp"
 
 namespace sparsemark::detail {
 
@@ -20,32 +18,45 @@ struct Output {
   bool quiet = false;  ///< no progress and no warnings, for a run whose times are not wanted
 };
 
-/// What the harness needs of the suites.
+/// What the harness needs of the suites and the peers.
 struct Plan {
   std::function<std::vector<Group>(const Settings&)> groups;
   /// Adds what can be said only of a whole result.
-  std::function<void(Json&)> conclude;
+  std::function<void(Result&)> conclude;
+  /// Called with the device running.
+  std::function<std::map<std::string, std::string>()> peer_versions;
 };
 
 /// What measures groups for the supervisor.
-class Measurer {
+class Worker {
  public:
-  virtual ~Measurer() = default;
+  virtual ~Worker() = default;
+  virtual const WorkerDescription& description() const = 0;
 
-  /// Its threads' affinity, its caches, its GPU and its peers' versions.
-  virtual const Json& description() const = 0;
-  /// The group's records. If the worker dies, they say so, and it is no longer `alive`.
-  virtual Json measure(std::size_t number, const Group& group) = 0;
+  /// If the worker dies, the records say so, and it is no longer `alive`.
+  virtual std::vector<Record> measure(std::size_t number, const Group& group) = 0;
   virtual bool alive() const = 0;
 };
 
-/// Starts a Measurer with so many threads.
-using Hire = std::function<std::unique_ptr<Measurer>(const Settings&, int threads)>;
+/// A copy of this program with so many threads. Throws device::Unavailable if it cannot start.
+std::unique_ptr<Worker> start_worker(const Settings& settings, int threads);
+
+/// The command that makes this program such a worker, and what it then does.
+inline constexpr const char* worker_command = "worker";
+void serve(const Plan& plan);
+
+/// Needs a device::Session. Throws unless OpenMP gives every thread that was asked for.
+WorkerDescription describe_worker(const Plan& plan);
 
 /// Has workers measure every group at every thread count, and returns the result. The file is brought up to date as
 /// groups finish; beside it, until the run is complete, lies the journal. Never starts the device itself.
-/// Without `hire`, each worker is a new process.
-Json supervise(const Settings& settings, const Plan& plan, const Output& output,
-               const std::vector<std::string>& command, const Hire& hire = {});
+using StartWorker = std::function<std::unique_ptr<Worker>(const Settings&, int threads)>;
+Result supervise(const Settings& settings, const Plan& plan, const Output& output,
+                 const std::vector<std::string>& command, const StartWorker& start = start_worker);
+
+/// The same under a launcher, called by every rank. Each is a worker, and rank 0 is the supervisor too and alone gets
+/// the result. The settings name one thread count, which the ranks have taken, and one process.
+Result supervise_ranks(const Settings& settings, const Plan& plan, const Output& output,
+                       const std::vector<std::string>& command);
 
 }  // namespace sparsemark::detail

@@ -23,7 +23,7 @@ struct ManyIterations {
   SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
     const std::int64_t threads = std::int64_t{team.league_size()} * Shape<Space>::team_size;
     CgState<Scalar> state = *shared.state;
-    if (state.status != CgStatus::iteration_limit) return;
+    if (!state.running()) return;
     AllTeams<Space, Scalar> all(counters);
     if (!all.join(team)) return;
     CgVectors<Space, Scalar> v = shared;
@@ -31,13 +31,13 @@ struct ManyIterations {
     const AtElements<Space, Scalar, UpdateResidual<Space, Scalar>> residual{v.length, {v}};
     const AtElements<Space, Scalar, UpdateDirection<Space, Scalar>> direction{v.length, {v}};
 
-    for (std::int64_t left = count; left > 0 && state.status == CgStatus::iteration_limit; --left) {
+    for (std::int64_t left = count; left > 0 && state.running(); --left) {
       Scalar sums[2];
       all.template sum<1>(team, parts, sums, [&](std::int64_t thread, Scalar* pap) {
         *pap = 0;
         for (auto i = thread; i < multiply.items(); i += threads) multiply(i, pap);
       });
-      state.take_pap(sums[0]);
+      state.take(typename CgState<Scalar>::Curvature(), &sums[0]);
 
       all.template sum<2>(team, parts + team.league_size(), sums, [&](std::int64_t thread, Scalar* own) {
         Values terms[2] = {Values::broadcast(0), Values::broadcast(0)};
@@ -45,7 +45,7 @@ struct ManyIterations {
         own[0] = terms[0].sum();
         own[1] = terms[1].sum();
       });
-      state.take_residual(sums[0], sums[1]);
+      state.take(typename CgState<Scalar>::Residual(), &sums[0]);
 
       all.run(team, [&](std::int64_t thread) {
         for (auto i = thread; i < At::items(v.length); i += threads) direction(i);

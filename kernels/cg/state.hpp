@@ -1,79 +1,60 @@
 #pragma once
+// Free of Kokkos, so that a CG made of another library's calls takes the same steps.
 
-#include <Kokkos_Core.hpp>
-#include <cfloat>
-
-#include "kernels/cg/solve.hpp"
+#include "kernels/krylov/stopping.hpp"
 
 namespace sparsemark::detail {
 
-/// When CG gives up on a system that has no solution. By default it never does.
-template <class Scalar>
-struct CgGuard {
-  /// A search direction whose p·Ap / p·Mp lies between these is a null vector. M is the preconditioner.
-  Scalar flat_from = 0;
-  Scalar flat_to = 0;
-  Scalar most_growth = 0;  ///< of r·z since the start; 0 for any
-};
+/// The recurrences of CG's scalars. Each step takes the sums of one pass over the vectors.
+template <class T>
+struct CgState : StoppingRule {
+  using Scalar = T;
+  struct Begin {  ///< r·r, r·z and b·b
+    static constexpr int sums = 3;
+  };
+  struct Curvature {  ///< p·Ap, for α
+    static constexpr int sums = 1;
+  };
+  struct Residual {  ///< r·r and r·z, for β
+    static constexpr int sums = 2;
+  };
 
-/// CG's scalars. They stay on the device, where the thread that finishes a sum updates them.
-template <class Scalar>
-struct CgState {
-  double bb;
-  double threshold;  ///< on r·r
-  double rr;
-  std::int64_t iterations;
-  Scalar rz;
-  Scalar alpha;
-  Scalar beta;
-  Scalar pp;  ///< p·Mp, by its recurrence
-  Scalar flat_from;
-  Scalar flat_to;
-  Scalar most_rz;
-  CgStatus status;
-  bool stepping;  ///< whether the vectors move in this iteration. Iterations queued past the end change nothing.
+  Guard<Scalar> guard;
+  Scalar rz = 0;
+  Scalar alpha = 0;
+  Scalar beta = 0;
+  Scalar pp = 0;  ///< p·Mp, by its recurrence
+  Scalar most_rz = 0;
+  bool stepping = false;  ///< whether the vectors move in this iteration. Those queued past the end change nothing.
 
-  KOKKOS_FUNCTION static bool is_finite(double value) { return value >= -DBL_MAX && value <= DBL_MAX; }
-
-  KOKKOS_FUNCTION void begin(double tolerance, Scalar new_bb, Scalar new_rr, Scalar new_rz,
-                             const CgGuard<Scalar>& guard = {}) {
-    *this = {};
-    bb = new_bb;
-    threshold = tolerance * tolerance * new_bb;
-    pp = new_rz;
-    flat_from = guard.flat_from;
-    flat_to = guard.flat_to;
-    most_rz = guard.most_growth * new_rz;
-    status = CgStatus::iteration_limit;
-    judge(new_rr, new_rz);
+  SPARSEMARK_HOST_DEVICE explicit CgState(double tolerance = 0, const Guard<Scalar>& limits = {}) : guard(limits) {
+    squared_tolerance = tolerance * tolerance;
   }
 
-  KOKKOS_FUNCTION void take_pap(Scalar pap) {
-    if (status == CgStatus::iteration_limit && !is_finite(pap)) status = CgStatus::breakdown;
-    if (status == CgStatus::iteration_limit && flat_from * pp < pap && pap <= flat_to * pp) status = CgStatus::singular;
-    if (status == CgStatus::iteration_limit && pap <= 0) status = CgStatus::not_positive_definite;
-    stepping = status == CgStatus::iteration_limit;
+  SPARSEMARK_HOST_DEVICE void take(Begin /*step*/, const Scalar* sums) {
+    pp = rz = sums[1];
+    bb = sums[2];
+    most_rz = guard.most_growth * rz;
+    judge(sums[0]);
+  }
+
+  SPARSEMARK_HOST_DEVICE void take(Curvature /*step*/, const Scalar* sums) {
+    const Scalar pap = sums[0];
+    stop_if(!is_finite(pap), CgStatus::breakdown);
+    stop_if(guard.flat_from * pp < pap && pap <= guard.flat_to * pp, CgStatus::singular);
+    stop_if(pap <= 0, CgStatus::not_positive_definite);
+    stepping = running();
     if (stepping) alpha = rz / pap;
   }
 
-  KOKKOS_FUNCTION void take_residual(Scalar new_rr, Scalar new_rz) {
+  SPARSEMARK_HOST_DEVICE void take(Residual /*step*/, const Scalar* sums) {
     if (!stepping) return;
     ++iterations;
-    beta = new_rz / rz;
-    pp = new_rz + beta * beta * pp;
-    judge(new_rr, new_rz);
-  }
-
-  KOKKOS_FUNCTION void judge(Scalar new_rr, Scalar new_rz) {
-    rr = new_rr;
-    rz = new_rz;
-    if (!is_finite(rr + bb)) {
-      status = CgStatus::breakdown;
-    } else if (rr <= threshold || bb == 0) {
-      status = CgStatus::converged;
-    } else if (most_rz > 0 && rz > most_rz) {
-      status = CgStatus::diverged;
-    }
+    beta = sums[1] / rz;
+    rz = sums[1];
+    pp = rz + beta * beta * pp;
+    judge(sums[0]);
+    stop_if(most_rz > 0 && rz > most_rz, CgStatus::diverged);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <type_traits>
 #include <vector>
@@ -71,6 +72,21 @@ class Communicator {
     max(&own, 1);
     return own;
   }
+};
+
+/// The entries of one rank's rows that lie in other ranks' columns.
+template <class Scalar>
+class Border {
+ public:
+  virtual ~Border() = default;
+  virtual Communicator& ranks() = 0;
+
+  /// Fetches what it needs of x, and runs `meanwhile` while that travels.
+  virtual void exchange(const Scalar* x, const std::function<void()>& meanwhile) = 0;
+
+  /// Queues y += αBx for that x. If `dot` is given, the device leaves x·Bx there.
+  virtual void add(Scalar alpha, const Scalar* x, Scalar* y, Scalar* dot) = 0;
+  virtual std::int64_t moved_bytes() const = 0;
 };
 
 }  // namespace sparsemark::detail

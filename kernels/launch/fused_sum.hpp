@@ -33,28 +33,25 @@ struct AddElements {
   }
 };
 
-/// Stands in for a Launcher, and also sums what `body(i, part)` adds to its `Body::Values`; then one thread calls
-/// `finish(sums)`. On a GPU each lane group stores its sum for a second launch: teams that wait for one another to sum
-/// their parts cost a product a sixth of its speed.
-template <class Space, class T, class Finish>
+/// Stands in for a Launcher, and also leaves partial sums of what `body(i, part)` adds to its `Body::Values`. A CPU
+/// leaves one. A GPU leaves one for each lane group, for a second launch: teams that wait for one another to sum their
+/// parts cost a product a sixth of its speed.
+template <class Space, class T>
 struct SummingLauncher {
   static constexpr int lanes = Shape<Space>::max_lanes;
 
   const Space& space;
   const Reduction<Space, T>& reduction;
-  T* group_sums;  ///< room for `groups(items)`
-  Finish finish;
+  T* partial_sums;  ///< room for `count(items)`
 
-  static std::int64_t groups(std::int64_t items) { return lanes > 1 ? items / lanes : 0; }
+  static std::int64_t count(std::int64_t items) { return lanes > 1 ? items / lanes : 1; }
 
   template <class Body>
   void operator()(const std::string& label, const Split& split, const Body& body) const {
     if constexpr (lanes > 1) {
-      for_each(space, label + "_dot", split, SumByGroups<Space, T, Body>{group_sums, body});
-      sum_elements<1>(space, "sparsemark::sum_groups", reduction, groups(split.items),
-                      AddElements<Space, T>{group_sums}, finish);
+      for_each(space, label + "_dot", split, SumByGroups<Space, T, Body>{partial_sums, body});
     } else {
-      reduction.template sum<typename Body::Values, 1>(space, label + "_dot", split, body, finish);
+      reduction.template sum<typename Body::Values, 1>(space, label + "_dot", split, body, StoreSums<T>{partial_sums});
     }
   }
 };

@@ -121,4 +121,22 @@ class Reduction {
   Array<Space, int> teams_done_;
 };
 
+/// A thread's part of a sum whose terms are single values.
+struct ScalarPart {
+  double value;
+
+  KOKKOS_FUNCTION static ScalarPart broadcast(double start) { return {start}; }
+  KOKKOS_FUNCTION double sum() const { return value; }
+};
+
+/// A `finish` that only keeps the sums.
+template <class T, int Count = 1>
+struct StoreSums {
+  T* results;
+
+  KOKKOS_FUNCTION void operator()(const T* sums) const {
+    for (int s = 0; s < Count; ++s) results[s] = sums[s];
+  }
+};
+
 }  // namespace sparsemark::detail

@@ -60,8 +60,6 @@ struct Shape {
 
   /// A GPU hands out teams as others finish. CPU threads keep the shares they are given, which must then be equal.
   static constexpr bool balances_itself = gpu;
-  /// The fewest iterations between two looks at a solver's state. A look drains a GPU's queue and costs a CPU nothing.
-  static constexpr int iterations_between_looks = gpu ? 8 : 1;
 };
 
 }  // namespace sparsemark::detail

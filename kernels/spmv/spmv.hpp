@@ -12,7 +12,7 @@
 namespace sparsemark {
 namespace detail {
 template <class Matrix>
-class FusedIteration;
+class TunedPlan;
 }  // namespace detail
 
 /// The tuned product y = αAx + βy for a CsrMatrix. The plan is built on the device, from the CSR arrays alone, and may
@@ -50,7 +50,7 @@ class Spmv {
   }
 
  private:
-  friend class detail::FusedIteration<Matrix>;
+  friend class detail::TunedPlan<Matrix>;
 
   using Irregular = std::conditional_t<detail::on_gpu<Space>, detail::Packed<Matrix>, detail::Swept<Matrix>>;
   using Plan = std::variant<detail::CsrVector<Matrix>, detail::Sliced<Matrix>, Irregular>;

@@ -6,6 +6,7 @@
 namespace sparsemark {
 namespace detail {
 
+/// Moves two values an element.
 template <class Space, class T>
 struct DotTerm {
   using At = Elements<Space, T>;
@@ -16,20 +17,6 @@ struct DotTerm {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, typename At::Values* sums) const {
     sums[0] += at(x) * at(y);
   }
-};
-
-/// One thread on the device calls `finish(sums)` with x·y in `sums[0]`. Moves two values an element.
-template <class Space, class T, class Finish>
-void dot_then(const Space& space, const Reduction<Space, T>& reduction, std::int64_t length, const T* x, const T* y,
-              const Finish& finish) {
-  sum_elements<1>(space, "sparsemark::dot", reduction, length, DotTerm<Space, T>{x, y}, finish);
-}
-
-template <class T>
-struct StoreSum {
-  T* result;
-
-  KOKKOS_FUNCTION void operator()(const T* sums) const { *result = sums[0]; }
 };
 
 }  // namespace detail
@@ -45,7 +32,9 @@ class Dot {
   /// Waits for x·y. The same vectors give the same bits on the same device and thread count.
   Scalar operator()(const Space& space, Input x, Input y) const {
     detail::require_length("x", x.size(), y.size());
-    detail::dot_then(space, reduction_, y.size(), x.data(), y.data(), detail::StoreSum<Scalar>{result_.data()});
+    detail::sum_elements<1>(space, "sparsemark::dot", reduction_, y.size(),
+                            detail::DotTerm<Space, Scalar>{x.data(), y.data()},
+                            detail::StoreSums<Scalar>{result_.data()});
     space.fence();
     return result_();
   }

@@ -11,15 +11,7 @@ namespace sparsemark::detail {
 /// A sum of squares that neither overflows nor underflows, by Blue's method (ACM TOMS 4, 1978): small, middling and
 /// large values each have a sum, at a scale of its own.
 struct ScaledSquares {
-  /// What Reduction needs of a thread's part.
-  struct Part {
-    double value;
-
-    KOKKOS_FUNCTION static Part broadcast(double start) { return {start}; }
-    KOKKOS_FUNCTION double sum() const { return value; }
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION static void add(double value, Part* sums) {
+  KOKKOS_FORCEINLINE_FUNCTION static void add(double value, ScalarPart* sums) {
     const double size = value < 0 ? -value : value;
     if (size < 0x1p-500) {
       sums[0].value += (size * 0x1p600) * (size * 0x1p600);
@@ -40,17 +32,8 @@ struct AddSquare {
   Vectors vectors;
   int which;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i, ScaledSquares::Part* sums) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i, ScalarPart* sums) const {
     ScaledSquares::add(vectors(which, i), sums);
-  }
-};
-
-template <int Count>
-struct StoreSums {
-  double* results;
-
-  KOKKOS_FUNCTION void operator()(const double* sums) const {
-    for (int s = 0; s < Count; ++s) results[s] = sums[s];
   }
 };
 
@@ -66,8 +49,8 @@ class Norms {
                                        const Vectors& vectors) const {
     const Split split = even_split(space, length, reduction_.max_teams);
     for (int which = 0; which < Count; ++which) {
-      reduction_.template sum<ScaledSquares::Part, 3>(
-          space, "sparsemark::norm", split, AddSquare<Vectors>{vectors, which}, StoreSums<3>{sums_.data() + 3 * which});
+      reduction_.template sum<ScalarPart, 3>(space, "sparsemark::norm", split, AddSquare<Vectors>{vectors, which},
+                                             StoreSums<double, 3>{sums_.data() + 3 * which});
     }
     double sums[3 * Count];
     Kokkos::deep_copy(space, Vector<Kokkos::DefaultHostExecutionSpace, double>(&sums[0], 3 * Count), sums_);

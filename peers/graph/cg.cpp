@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "harness/profile.hpp"
-#include "kernels/cg/textbook_iteration.hpp"
+#include "operations/cg/operation.hpp"
 #include "peers/graph/capture.hpp"
 #include "peers/graph/state.hpp"
 
@@ -13,10 +13,13 @@ namespace {
 constexpr int iterations_per_graph = 4;
 
 template <class T>
-class GraphCg : public BasicCgSolver<T> {
+class GraphCg : public CgOperation<T> {
  public:
-  GraphCg(const BasicSpmvVariant<T>& product, const device::BasicMatrix<T>& a, device::BasicVector<T> inverse_diagonal)
-      : n_(static_cast<int>(a.rows)), product_(product.make(a)), inverse_diagonal_(std::move(inverse_diagonal)) {
+  GraphCg(const SpmvVariant<T>& product, const device::BasicMatrix<T>& a, Preconditioner preconditioner)
+      : n_(static_cast<int>(a.rows)),
+        product_(product.make(a)),
+        preconditioner_(preconditioner),
+        inverse_diagonal_(inverse_diagonal(a, preconditioner)) {
     // An iteration on zeros makes the libraries load their kernels, which they should not do inside a capture.
     const device::BasicVector<T> zeros(n_);
     queue_start(zeros.data(), zeros.data(), 0);
@@ -51,8 +54,7 @@ class GraphCg : public BasicCgSolver<T> {
 
   /// p = z + βp takes scal and axpy, which move two values more than one pass would.
   double moved_bytes() const override {
-    const auto preconditioner = kernels_.jacobi ? Preconditioner::jacobi : Preconditioner::none;
-    return product_bytes() + static_cast<double>(sizeof(T)) * (textbook_values_per_row(preconditioner) + 2) * n_;
+    return product_bytes() + static_cast<double>(sizeof(T)) * (standard(preconditioner_).moved_values + 2) * n_;
   }
   double product_bytes() const override { return product_->moved_bytes(); }
   std::string plan() const override { return fmt::format("{} iterations a graph", iterations_per_graph); }
@@ -94,10 +96,10 @@ class GraphCg : public BasicCgSolver<T> {
 
   /// Takes the dots of r, and returns z = M⁻¹r. Ap is no longer needed, so z takes its place.
   const T* precondition(cudaStream_t stream) {
-    dot(r_.data(), r_.data(), &state_->new_rr);
+    dot(r_.data(), r_.data(), &state_->rr);
     if (!kernels_.jacobi) return r_.data();
     in_part("jacobi", [&] { check(kernels_.scale(stream, n_, inverse_diagonal_.data(), r_.data(), ap_.data())); });
-    dot(r_.data(), ap_.data(), &state_->new_rz);
+    dot(r_.data(), ap_.data(), &state_->rz);
     return ap_.data();
   }
 
@@ -113,12 +115,13 @@ class GraphCg : public BasicCgSolver<T> {
   CgResult report() const {
     check(cudaMemcpyAsync(seen_.get(), state_.get(), sizeof *seen_, cudaMemcpyDeviceToHost, harness_stream()));
     check(cudaStreamSynchronize(harness_stream()));
-    return {seen_->status, seen_->iterations, seen_->bb == 0 ? 0 : std::sqrt(double{seen_->rr} / seen_->bb)};
+    return seen_->cg.report();
   }
 
   int n_;
   cublasHandle_t blas_ = cublas_with_device_scalars();
-  std::unique_ptr<BasicSpmvOperator<T>> product_;
+  std::unique_ptr<SpmvOperation<T>> product_;
+  Preconditioner preconditioner_;
   device::BasicVector<T> inverse_diagonal_;
   device::BasicVector<T> r_{n_};
   device::BasicVector<T> p_{n_};
@@ -136,14 +139,14 @@ class GraphCg : public BasicCgSolver<T> {
 }  // namespace
 
 template <class T>
-PeerCgVariant<T> graph_cg_variant(const std::string& name, const BasicSpmvVariant<T>& product) {
+CgVariant<T> graph_cg_variant(const std::string& name, const SpmvVariant<T>& product) {
   return {name, product.name + " and cuBLAS in a CUDA graph; the scalars stay on the device",
-          [=](const device::BasicMatrix<T>& a, const device::BasicVector<T>& inverse_diagonal) {
-            return std::make_unique<GraphCg<T>>(product, a, inverse_diagonal);
+          [=](const device::BasicMatrix<T>& a, Preconditioner preconditioner) {
+            return std::make_unique<GraphCg<T>>(product, a, preconditioner);
           }};
 }
 
-template PeerCgVariant<double> graph_cg_variant<double>(const std::string&, const BasicSpmvVariant<double>&);
-template PeerCgVariant<float> graph_cg_variant<float>(const std::string&, const BasicSpmvVariant<float>&);
+template CgVariant<double> graph_cg_variant<double>(const std::string&, const SpmvVariant<double>&);
+template CgVariant<float> graph_cg_variant<float>(const std::string&, const SpmvVariant<float>&);
 
 }  // namespace sparsemark::detail

@@ -7,51 +7,34 @@ constexpr int block_size = 256;
 /// With one element in flight a thread, a GPU falls well short of its bandwidth.
 constexpr int elements_per_thread = 4;
 
-template <class T>
-__device__ void finish(const GraphKernels<T>& on, CgStatus status) {
-  on.state->status = status;
-  *on.finished = 1;
-}
-
-template <class T>
+template <class Step, class T>
 __device__ void take_residual(const GraphKernels<T>& on) {
   GraphState<T>& s = *on.state;
-  s.rr = s.new_rr;
-  s.rz = on.jacobi ? s.new_rz : s.new_rr;
-  if (!isfinite(s.rr + s.bb)) return finish(on, CgStatus::breakdown);
-  if (s.rr <= s.threshold || s.bb == 0) finish(on, CgStatus::converged);
+  const T sums[] = {s.rr, on.jacobi ? s.rz : s.rr, s.bb};
+  s.cg.take(Step(), sums);
+  s.beta = s.cg.running() ? s.cg.beta : 0;
+  if (!s.cg.running()) *on.finished = 1;
 }
 
 template <class T>
 __global__ void begin_kernel(GraphKernels<T> on, double tolerance) {
-  GraphState<T>& s = *on.state;
-  s.one = 1;
-  s.threshold = tolerance * tolerance * s.bb;
-  s.iterations = 0;
-  s.status = CgStatus::iteration_limit;
+  on.state->one = 1;
+  on.state->cg = CgState<T>(tolerance);
   *on.finished = 0;
-  take_residual(on);
+  take_residual<typename CgState<T>::Begin>(on);
 }
 
 template <class T>
 __global__ void alpha_kernel(GraphKernels<T> on) {
   GraphState<T>& s = *on.state;
-  if (s.status == CgStatus::iteration_limit && !(isfinite(s.pap) && s.pap > 0)) {
-    finish(on, isfinite(s.pap) ? CgStatus::not_positive_definite : CgStatus::breakdown);
-  }
-  s.alpha = s.status == CgStatus::iteration_limit ? s.rz / s.pap : 0;
+  s.cg.take(typename CgState<T>::Curvature(), &s.pap);
+  s.alpha = s.cg.stepping ? s.cg.alpha : 0;
   s.minus_alpha = -s.alpha;
 }
 
 template <class T>
 __global__ void beta_kernel(GraphKernels<T> on) {
-  GraphState<T>& s = *on.state;
-  const T old_rz = s.rz;
-  if (s.status == CgStatus::iteration_limit) {
-    ++s.iterations;
-    take_residual(on);
-  }
-  s.beta = s.status == CgStatus::iteration_limit ? s.rz / old_rz : 0;
+  take_residual<typename CgState<T>::Residual>(on);
 }
 
 template <class T>

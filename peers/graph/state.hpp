@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/cg/solve.hpp"
+#include "kernels/cg/state.hpp"
 
 namespace sparsemark::detail {
 
@@ -13,19 +13,16 @@ struct GraphState {
   // cuBLAS writes these four. Without a preconditioner, r·r stands in for r·z.
   T bb;
   T pap;
-  T new_rr;
-  T new_rz;
+  T rr;
+  T rz;
+
   // It reads these four.
   T alpha;
   T minus_alpha;
   T beta;
   T one;
 
-  T rr;
-  T rz;
-  double threshold;  ///< on r·r
-  std::int64_t iterations;
-  CgStatus status;
+  CgState<T> cg;
 };
 
 /// Each call queues one kernel, and returns the error of its launch.

@@ -131,7 +131,7 @@ class PetscProduct : public DistributedProduct {
 };
 
 /// Without a preconditioner the natural norm is ‖r‖₂, and costs no sum of its own.
-class PetscCg : public CgSolver {
+class PetscCg : public CgOperation<double> {
  public:
   PetscCg(const MatrixPart& part, Communicator& ranks, PetscChoice choice)
       : operands_(part, ranks, choice), vector_bytes_(8.0 * (choice.single_reduction ? 17 : 15) * part.own.rows) {
@@ -185,6 +185,7 @@ std::unique_ptr<Interface> make(const MatrixPart& part, Communicator& ranks, Pet
 
 }  // namespace
 
-extern "C" const PetscModule sparsemark_petsc{make<DistributedProduct, PetscProduct>, make<CgSolver, PetscCg>};
+extern "C" const PetscModule sparsemark_petsc{make<DistributedProduct, PetscProduct>,
+                                              make<CgOperation<double>, PetscCg>};
 
 }  // namespace sparsemark::detail

@@ -21,29 +21,25 @@ const PetscModule& loaded() {
   return *static_cast<const PetscModule*>(module);
 }
 
-}  // namespace
-
-std::string petsc_version() {
-#if defined(SPARSEMARK_PETSC_VERSION)
-  return SPARSEMARK_PETSC_VERSION;
-#else
-  return {};
-#endif
-}
-
-DistributedVariants petsc_variants() {
-  if (petsc_version().empty()) return {};
+void offer(Registry& registry) {
   const auto product = [](PetscChoice choice) {
     return [=](const MatrixPart& part, Communicator& ranks) { return loaded().product(part, ranks, choice); };
   };
   const auto cg = [](PetscChoice choice) {
     return [=](const MatrixPart& part, Communicator& ranks) { return loaded().cg(part, ranks, choice); };
   };
-  return {{{"petsc-aij", "MatMult on MATAIJ", product({}), true},
-           {"petsc-sell", "MatMult on MATSELL", product({true}), true}},
-          {{"petsc-aij", "KSPCG on MATAIJ", cg({}), true},
-           {"petsc-sell", "KSPCG on MATSELL", cg({true}), true},
-           {"petsc-single-reduction", "KSPCG on MATAIJ, with one sum across the ranks", cg({false, true}), true}}};
+  registry.add<DistributedProduct>({"petsc-aij", "MatMult on MATAIJ", product({})});
+  registry.add<DistributedProduct>({"petsc-sell", "MatMult on MATSELL", product({true})});
+  registry.add<DistributedCg>({"petsc-aij", "KSPCG on MATAIJ", cg({})});
+  registry.add<DistributedCg>({"petsc-sell", "KSPCG on MATSELL", cg({true})});
+  registry.add<DistributedCg>(
+      {"petsc-single-reduction", "KSPCG on MATAIJ, with one sum across the ranks", cg({false, true})});
+}
+
+}  // namespace
+
+Provider petsc_peer() {
+  return {{offer}, "petsc", [] { return ranks::started() ? SPARSEMARK_PETSC_VERSION : ""; }};
 }
 
 }  // namespace sparsemark::detail

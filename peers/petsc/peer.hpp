@@ -2,13 +2,9 @@
 // PETSc brings about a hundred shared libraries, which no other command should wait for or need. So its adapter is a
 // module beside the program, loaded when its first case is set up.
 
-#include "harness/distributed_variants.hpp"
+#include "operations/distributed/operation.hpp"
 
 namespace sparsemark::detail {
-
-/// Empty if this build has no PETSc.
-std::string petsc_version();
-DistributedVariants petsc_variants();
 
 struct PetscChoice {
   bool sliced = false;  ///< MATSELL instead of MATAIJ
@@ -18,7 +14,7 @@ struct PetscChoice {
 /// What the module offers, under the name `sparsemark_petsc`. The ranks must be MPI's.
 struct PetscModule {
   std::unique_ptr<DistributedProduct> (*product)(const MatrixPart&, Communicator&, PetscChoice);
-  std::unique_ptr<CgSolver> (*cg)(const MatrixPart&, Communicator&, PetscChoice);
+  std::unique_ptr<CgOperation<double>> (*cg)(const MatrixPart&, Communicator&, PetscChoice);
 };
 
 }  // namespace sparsemark::detail

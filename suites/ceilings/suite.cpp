@@ -5,8 +5,8 @@
 #include "harness/machine.hpp"
 #include "harness/ranks.hpp"
 #include "harness/ranks/job.hpp"
-#include "suites/ceilings/ceilings.hpp"
-#include "suites/suites.hpp"
+#include "operations/probes/probes.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -16,6 +16,7 @@ void count_all_ranks(Group& group) {
   const int count = ranks::count();
   group.size *= count;
   for (Case& one : group.cases) {
+    one.meaning.operation = Operation::probe;
     one.prepare = [count, alone = one.prepare] {
       Prepared prepared = alone();
       prepared.work = prepared.work.times(count);
@@ -23,8 +24,6 @@ void count_all_ranks(Group& group) {
     };
   }
 }
-
-}  // namespace
 
 std::vector<Group> ceilings_groups(const Settings& settings) {
   constexpr std::int64_t mebibyte = 1 << 20;
@@ -42,14 +41,28 @@ std::vector<Group> ceilings_groups(const Settings& settings) {
     if (settings.full() && bytes <= largest / 16) groups.push_back(bandwidth_group(bytes * 3 / 2));
   }
   groups.push_back(bandwidth_group(largest));
+  const auto wanted = [&, all = suites()](bool Suite::*need) {
+    return std::any_of(all.begin(), all.end(),
+                       [&](const Suite& suite) { return suite.*need && settings.runs(suite.name); });
+  };
   groups.push_back(flops_group());
-  if (settings.runs("dense") && settings.in_float()) groups.push_back(float_flops_group());
+  if (wanted(&Suite::needs_float_roof) && settings.in_float()) groups.push_back(float_flops_group());
   groups.push_back(launch_group());
-  if (device::is_gpu() || settings.runs("residency")) groups.push_back(link_group());
-  if (device::is_gpu() && settings.runs("residency"))
+  if (device::is_gpu() || wanted(&Suite::needs_link_roofs)) groups.push_back(link_group());
+  if (device::is_gpu() && wanted(&Suite::needs_link_roofs))
     groups.push_back(host_bandwidth_group(past_cache_bytes(host_cache_bytes())));
   for (Group& group : groups) count_all_ranks(group);
   return groups;
+}
+
+}  // namespace
+
+Suite ceilings_suite() {
+  Suite suite("ceilings", "bandwidth over working-set size, peak flops, the link to the GPU, launch latency",
+              ceilings_groups);
+  suite.by_default = suite.on_ranks = suite.measures_roofs = true;
+  suite.reorder = suite.precision = Response::ignores;
+  return suite;
 }
 
 }  // namespace sparsemark::detail

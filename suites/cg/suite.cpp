@@ -1,58 +1,8 @@
-#include "harness/verify_cg.hpp"
-#include "suites/cg/cases.hpp"
-#include "suites/cg/trace.hpp"
-#include "suites/cg/work.hpp"
+#include "operations/cg/problem.hpp"
 #include "suites/inputs.hpp"
-#include "suites/suites.hpp"
-#include "suites/variants.hpp"
 
 namespace sparsemark::detail {
 namespace {
-
-template <class T>
-struct Input {
-  Input(HostMatrix matrix, std::int64_t iterations)
-      : host(std::move(matrix)),
-        plain(system, Preconditioner::none, iterations, 0, precision_of<T>),
-        jacobi(system, Preconditioner::jacobi, iterations, 0, precision_of<T>) {}
-
-  HostMatrix host;
-  KnownSystem system{require_fit_for_cg(host)};
-  CgReference plain;
-  CgReference jacobi;
-  device::BasicMatrix<T> a{host};
-  device::BasicVector<T> b{system.b};
-  device::BasicVector<T> x{host.rows};
-};
-
-template <class T>
-Prepared prepare(const BasicCgVariant<T>& variant, Preconditioner preconditioner, const Input<T>& in) {
-  const bool jacobi = preconditioner == Preconditioner::jacobi;
-  const CgReference& reference = jacobi ? in.jacobi : in.plain;
-  const std::shared_ptr<BasicCgSolver<T>> solver = variant.make(in.a, preconditioner);
-  const auto reset = [solver, &in] {
-    in.x.fill(0);
-    solver->start(in.b.data(), in.x.data(), 0);
-  };
-  const auto run = [solver, &reference] { return solver->iterate(reference.iterations()); };
-  const auto verify = [reset, run, &reference, &in] {
-    reset();
-    const CgResult reported = run();
-    return reference.check(reported, in.x.download());
-  };
-
-  const Work work = cg_work(in.host, preconditioner, solver->moved_bytes(), solver->product_bytes(), sizeof(T));
-  Prepared prepared{work, run, verify, solver->plan(), reset, reference.iterations()};
-  prepared.trace = [=, &reference, &in] {
-    ResidualRecorder recorder(*solver, reference.iterations());
-    in.x.fill(0);
-    recorder.start(in.b.data(), in.x.data(), 0);
-    recorder.iterate(reference.iterations());
-    reset();
-    return Trace{recorder.residuals(), seconds_an_iteration(run)};
-  };
-  return prepared;
-}
 
 /// A quick run on a CPU has time for one stencil and one mesh.
 std::vector<std::string> default_matrices(const Settings& settings) {
@@ -67,17 +17,33 @@ std::vector<Group> groups_in(const Settings& settings) {
   const std::int64_t iterations = device::is_gpu() ? 24 : settings.full() ? 10 : 4;
   std::vector<Group> groups;
   for (const auto& spec : matrices_of(settings, default_matrices(settings), SetValues::positive_definite)) {
-    auto [group, input] = matrix_group<Input<T>>("cg", spec, settings, iterations);
-    add_cg_cases(group, "", input, prepare<T>);
-    groups.push_back(std::move(group));
+    GroupOf<IterationProblem<T>> group(spec, settings, iterations);
+    for (const StandardPreconditioner& one : standard_preconditioners) {
+      const auto prepare = [one](const auto& problem, const auto& variant) {
+        return problem.prepare(variant, one.kind);
+      };
+      for (const auto& variant : registry().of<CgOperation<T>>())
+        group.add(cg_kernel_name(one.name), {Operation::iteration, one.name}, variant, prepare);
+    }
+    groups.push_back(group);
   }
   return groups;
 }
 
+std::vector<Group> groups(const Settings& settings) {
+  return settings.in_float() ? groups_in<float>(settings) : groups_in<double>(settings);
+}
+
 }  // namespace
 
-std::vector<Group> cg_groups(const Settings& settings) {
-  return settings.in_float() ? groups_in<float>(settings) : groups_in<double>(settings);
+Suite cg_suite() {
+  Suite suite("cg", "one iteration of conjugate gradients, plain and with Jacobi", groups);
+  suite.by_default = true;
+  suite.reorder = suite.precision = Response::follows;
+  suite.variants = listed(registry().of<CgOperation<double>>());
+  suite.selftest.matrices.emplace_back("banded:n=400000,width=3,shift=0.01");
+  suite.selftest.wide_offsets = true;
+  return suite;
 }
 
 }  // namespace sparsemark::detail

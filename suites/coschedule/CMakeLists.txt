@@ -3,20 +3,16 @@ add_library(sparsemark_coschedule_logic STATIC
   logic/baselines.cpp
   logic/executor.cpp
   logic/pair_aware.cpp
-  logic/resource_aware.cpp
-  logic/slowdowns.cpp)
+  logic/resource_aware.cpp)
 target_include_directories(sparsemark_coschedule_logic PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 
 target_sources(sparsemark_suites PRIVATE
-  alone.cpp
-  findings.cpp
   options.cpp
-  suite.cpp
   thread_queue.cpp
   workload.cpp
   jobs/arrays.cpp
   jobs/finite_volume.cpp
   jobs/kmeans.cpp
   jobs/sparse.cpp)
-target_sources(sparsemark_suites_kokkos PRIVATE kernels/kernels.cpp queues.cpp)
+sparsemark_suite_kernels(kernels/kernels.cpp queues.cpp)
 target_link_libraries(sparsemark_suites PUBLIC sparsemark_coschedule_logic)

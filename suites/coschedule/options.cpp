@@ -4,22 +4,9 @@
 
 #include "matrices/errors.hpp"
 #include "matrices/support/text.hpp"
-#include "suites/given_option.hpp"
-#include "suites/suites.hpp"
+#include "suites/inputs.hpp"
 
 namespace sparsemark::detail {
-
-std::vector<SuiteOption> coschedule_options() {
-  return {
-      {"pools", "N,...", "Jobs in each pool; by default 16,24,32"},
-      {"shuffles", "N", "Orders in which each pool is timed; by default 10"},
-      {"streams", "N", "The most jobs at a time; by default 3"},
-      {"alpha", "X", "The gap between compute and memory use that resource-aware takes for balance; by default 0.5"},
-      {"gamma", "X", "What resource-aware scales a job's occupancy by; by default 0.3"},
-      {"priorities", "on|off", "Whether latency-bound jobs and narrow launches go first on a GPU; by default on"},
-      {"gather", "whole|split", "Which finite-volume job the pools have; by default whole"},
-      {"job-sizes", "gpu|cpu|tiny", "By default those for this build's device"}};
-}
 
 namespace coschedule {
 namespace {
@@ -37,6 +24,18 @@ double share_of(const GivenOption& given) {
 }
 
 }  // namespace
+
+std::vector<SuiteOption> suite_options() {
+  return {
+      {"pools", "N,...", "Jobs in each pool; by default 16,24,32"},
+      {"shuffles", "N", "Orders in which each pool is timed; by default 10"},
+      {"streams", "N", "The most jobs at a time; by default 3"},
+      {"alpha", "X", "The gap between compute and memory use that resource-aware takes for balance; by default 0.5"},
+      {"gamma", "X", "What resource-aware scales a job's occupancy by; by default 0.3"},
+      {"priorities", "on|off", "Whether latency-bound jobs and narrow launches go first on a GPU; by default on"},
+      {"gather", "whole|split", "Which finite-volume job the pools have; by default whole"},
+      {"job-sizes", "gpu|cpu|tiny", "By default those for this build's device"}};
+}
 
 Options read_options(const Settings& settings) {
   if (settings.cold()) throw InputError("--cache cold: the coschedule suite does not take it");

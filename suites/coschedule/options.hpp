@@ -1,8 +1,8 @@
 #pragma once
 
-#include "harness/settings.hpp"
 #include "suites/coschedule/jobs/jobs.hpp"
 #include "suites/coschedule/logic/policy.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail::coschedule {
 
@@ -15,6 +15,8 @@ struct Options {
   bool split_gather = false;
   const Sizes* sizes = nullptr;
 };
+
+std::vector<SuiteOption> suite_options();
 
 /// Throws InputError.
 Options read_options(const Settings& settings);

@@ -4,7 +4,6 @@
 
 #include "kernels/portability/instances.hpp"
 #include "suites/coschedule/kernels/instance.hpp"
-#include "suites/coschedule/thread_queue.hpp"
 
 namespace sparsemark::detail::coschedule {
 namespace {

@@ -32,4 +32,8 @@ std::string why_in_turn(int count);
 /// On a GPU each queue may use the whole device. On a CPU they divide its threads.
 std::vector<std::unique_ptr<Queue>> make_queues(int count);
 
+/// Runs its tasks on a host thread of its own. The OpenMP teams of `threads` that this starts are bound as the
+/// program's own threads are, from number `first` on.
+std::unique_ptr<Queue> make_thread_queue(std::shared_ptr<const Instance> instance, int first, int threads);
+
 }  // namespace sparsemark::detail::coschedule

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
-
 #include <cmath>
 
+#include "harness/results/text.hpp"
+#include "suites/coschedule/logic/interval.hpp"
 #include "suites/coschedule/workload.hpp"
-#include "suites/suites.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace coschedule {
@@ -127,19 +128,87 @@ std::vector<Group> coschedule_groups(const Settings& settings) {
     return std::nullopt;
   };
 
-  std::vector<Group> groups{{"coschedule", "each job", 0, load}};
+  std::vector<Group> groups{{"each job", 0, load}};
   for (const std::string& name : job_names(options)) {
     const int kind = static_cast<int>(groups[0].cases.size());
     groups[0].cases.push_back({"alone", name, false, [=] { return prepare_alone(**workload, kind); }});
   }
   for (const int size : options.pools) {
-    groups.push_back({"coschedule", fmt::format("{} job{}", size, size == 1 ? "" : "s"), 0, load});
+    groups.push_back({fmt::format("{} job{}", size, size == 1 ? "" : "s"), 0, load});
     for (const auto& policy : policies) {
       groups.back().cases.push_back(
           {"pool", policy.first, false, [=] { return prepare_pool(**workload, size, policy.second, options); }});
     }
   }
   return groups;
+}
+
+namespace {
+
+std::vector<double> samples_of(const Row& row) {
+  std::vector<double> seconds;
+  seconds.reserve(row.samples.size());
+  for (const Sample& sample : row.samples) seconds.push_back(sample.seconds);
+  return seconds;
+}
+
+/// The interval of a speed-up sets each end of one makespan's against the far end of the other's.
+void add_speedup(Row& row, const Row& baseline) {
+  const std::string name = "over_" + baseline.variant;
+  row.counters[name] = baseline.seconds() / row.seconds();
+  row.counters[name + "_low"] = baseline.counters.at("low_seconds") / row.counters.at("high_seconds");
+  row.counters[name + "_high"] = baseline.counters.at("high_seconds") / row.counters.at("low_seconds");
+}
+
+std::string answer(const Rows& rows) {
+  const Row& best = *fastest(rows, [](const Row&) { return true; });
+  for (const Row* row : rows) {
+    if (row->plan) return fmt::format("The jobs ran {}. So the policies differ only in their order.", *row->plan);
+  }
+  std::string text = fmt::format("{} ends soonest, in {}", best.variant, duration_text(best.seconds()));
+  for (const std::string baseline : {"sequential", "random"}) {
+    const std::string name = "over_" + baseline;
+    if (best.counters.find(name) == nullptr) continue;
+    text += fmt::format(", {:.2f}x {} ({:.2f} to {:.2f})", best.counters.at(name), baseline,
+                        best.counters.at(name + "_low"), best.counters.at(name + "_high"));
+  }
+  return text + fmt::format(". The lower bound is {}.", duration_text(best.counters.at("lower_bound_seconds")));
+}
+
+}  // namespace
+
+void conclude_coschedule(const Review& review) {
+  const auto by_name = review.by_matrix();
+  std::vector<std::pair<std::string, Rows>> pools(by_name.begin(), by_name.end());
+  // In the order of the rows, so that 8 jobs come before 16.
+  std::sort(pools.begin(), pools.end(), [](auto& a, auto& b) { return a.second[0] < b.second[0]; });
+  for (const auto& [pool, all_rows] : pools) {
+    std::map<int, Rows> by_threads;
+    for (Row* row : all_rows) {
+      if (row->kernel != "pool") continue;
+      const auto [low, high] = coschedule::median_interval(samples_of(*row));
+      row->counters["low_seconds"] = low;
+      row->counters["high_seconds"] = high;
+      by_threads[row->host_threads].push_back(row);
+    }
+    for (const auto& [threads, rows] : by_threads) {
+      for (const char* name : {"sequential", "random"}) {
+        const Row* baseline = fastest_of(rows, name);
+        for (Row* row : rows) {
+          if (baseline != nullptr && row != baseline) add_speedup(*row, *baseline);
+        }
+      }
+    }
+    if (!by_threads.empty()) review.say(pool, answer(by_threads.rbegin()->second));
+  }
+}
+
+Suite coschedule_suite() {
+  Suite suite("coschedule", "how much sooner a batch of jobs ends when they share the device", coschedule_groups);
+  suite.options = coschedule::suite_options();
+  suite.conclude = conclude_coschedule;
+  suite.selftest.options = {{"job-sizes", "tiny"}, {"pools", "16"}, {"shuffles", "1"}};
+  return suite;
 }
 
 }  // namespace sparsemark::detail

@@ -1,4 +1,4 @@
-#include "suites/coschedule/thread_queue.hpp"
+#include "suites/coschedule/queues.hpp"
 
 #include <sched.h>
 

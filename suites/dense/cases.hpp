@@ -1,9 +1,13 @@
 #pragma once
 // The groups of the dense suite, and what they share. T is double or float.
 
+#include <cmath>
+#include <cstdint>
+#include <numeric>
 #include <optional>
+#include <vector>
 
-#include "harness/verify_dense.hpp"
+#include "operations/dense/operation.hpp"
 #include "suites/dense/pipeline.hpp"
 
 namespace sparsemark::detail {
@@ -67,5 +71,17 @@ Work on_every_rank(const Work& work);
 /// The parts of the run whose total is the median, named as in the residency suite. With several ranks, each part is
 /// the longest on any.
 Counters median_parts(std::vector<PartSeconds> runs);
+
+void conclude_dense(const Review& review);
+
+/// The first row of each share and then `rows`, with shares in proportion to weights that are not all 0. Each is within
+/// one row of its due, and one of weight 0 is empty.
+inline std::vector<std::int64_t> share_bounds(std::int64_t rows, const std::vector<double>& weights) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::vector<std::int64_t> bounds{0};
+  double before = 0;
+  for (const double weight : weights) bounds.push_back(std::llround((before += weight) / total * rows));
+  return bounds;
+}
 
 }  // namespace sparsemark::detail

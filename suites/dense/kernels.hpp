@@ -4,14 +4,35 @@
 #include <memory>
 #include <vector>
 
-#include "harness/gemm_variant.hpp"
-#include "suites/dense/queues.hpp"
+#include "kernels/dense/matrix.hpp"
+#include "operations/dense/operation.hpp"
 
 namespace sparsemark::detail {
 
+enum class Queue { upload, compute, download };
+
+/// Three queues on the device that run side by side, each in order, and numbered marks in them. Only `wait` waits.
+/// A mark that was never set counts as reached.
+template <class T>
+class Queues {
+ public:
+  static constexpr int marks = 12;
+
+  virtual ~Queues() = default;
+
+  /// Between pinned memory and the device's: up on the upload queue, and down on the other.
+  virtual void copy(Queue queue, const DenseMatrix<T>& to, const DenseMatrix<const T>& from) = 0;
+  virtual void multiply(const Gemm<T>& gemm) = 0;
+
+  /// Moves a mark to the present end of a queue.
+  virtual void set(int mark, Queue queue) = 0;
+  /// What is put on the queue from now on waits for the mark, in its present place.
+  virtual void hold_back(Queue queue, int mark) = 0;
+  virtual void wait(int mark) = 0;
+};
+
 template <class T>
 struct DenseKernels {
-  static std::vector<GemmVariant<T>> products();
   /// On three instances of the space, with the tuned product.
   static std::unique_ptr<Queues<T>> make_queues();
 
@@ -21,14 +42,5 @@ struct DenseKernels {
   static std::function<void(const T* x, T* y)> make_normalise(const Batch& batch);
   static void transpose(const Batch& batch, const T* x, T* y);
 };
-
-/// Ours, then the peers'. A program may add to these before it runs a command.
-template <class T = double>
-std::vector<GemmVariant<T>>& gemm_variants();
-
-/// The probe of the compute roof in float. Each value starts `float_chains` chains, from itself times 1, 2, …; a chain
-/// grows by `rate` in each of `steps` multiply-adds, and `to` gets their sum. `count` is a multiple of 16.
-constexpr int float_chains = 12;
-void grow_float_chains(const float* from, std::int64_t count, int steps, float rate, float* to);
 
 }  // namespace sparsemark::detail

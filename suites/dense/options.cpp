@@ -10,8 +10,7 @@
 #include "harness/results/text.hpp"
 #include "matrices/support/limits.hpp"
 #include "matrices/support/text.hpp"
-#include "suites/given_option.hpp"
-#include "suites/suites.hpp"
+#include "suites/inputs.hpp"
 
 namespace sparsemark::detail {
 namespace {

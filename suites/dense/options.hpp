@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/settings.hpp"
 #include "kernels/dense/matrix.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 
@@ -36,5 +36,7 @@ struct DenseOptions {
 std::string size_text(const GemmSize& size);
 std::string size_text(const Batch& batch);
 std::string bytes_text(double bytes);
+
+std::vector<SuiteOption> dense_options();
 
 }  // namespace sparsemark::detail

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "harness/clock.hpp"
+#include "harness/timing.hpp"
 
 namespace sparsemark::detail {
 namespace {

@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
+#include "suites/dense/kernels.hpp"
 #include "suites/dense/operands.hpp"
 #include "suites/dense/panels.hpp"
-#include "suites/dense/queues.hpp"
 
 namespace sparsemark::detail {
 

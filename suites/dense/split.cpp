@@ -7,7 +7,6 @@
 #include "harness/timing.hpp"
 #include "suites/dense/cases.hpp"
 #include "suites/dense/kernels.hpp"
-#include "suites/dense/shares.hpp"
 
 namespace sparsemark::detail {
 namespace {

@@ -4,8 +4,7 @@
 #include "matrices/errors.hpp"
 #include "matrices/support/limits.hpp"
 #include "suites/dense/cases.hpp"
-#include "suites/given_option.hpp"
-#include "suites/suites.hpp"
+#include "suites/inputs.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -13,12 +12,16 @@ namespace {
 template <class T>
 std::vector<Group> groups_in(const DenseOptions& options) {
   std::vector<Group> groups;
+  const Meaning with_transfers{Operation::gemm, {}, true};
+  const auto add = [&](const Group& group, const Meaning& meaning) {
+    for (Case& one : groups.emplace_back(group).cases) one.meaning = meaning;
+  };
   for (const GemmSize& size : options.products) {
     const auto host = std::make_shared<HostProduct<T>>(size);
     // Apart, so that each has the device's memory to itself.
-    groups.push_back(resident_group(host, options));
-    for (const bool pinned : {false, true}) groups.push_back(stream_group(host, options, pinned));
-    groups.push_back(split_group(host, options));
+    add(resident_group(host, options), {Operation::gemm});
+    for (const bool pinned : {false, true}) add(stream_group(host, options, pinned), with_transfers);
+    add(split_group(host, options), with_transfers);
   }
   for (const Batch& batch : options.batches) groups.push_back(batch_group<T>(batch, options));
   return groups;
@@ -36,7 +39,7 @@ std::vector<Group> dense_groups(const Settings& settings) {
 }
 
 Group dense_group(const std::string& input, double host_bytes) {
-  return {"dense", input, 0, [host_bytes] {
+  return {input, 0, [host_bytes] {
             if (host_bytes <= memory_bytes()) return std::nullopt;
             throw UnsupportedInput(fmt::format("it needs about {} of the host's memory, which has {}",
                                                bytes_text(host_bytes), bytes_text(memory_bytes())));
@@ -73,6 +76,20 @@ Counters median_parts(std::vector<PartSeconds> runs) {
                  {"gather_seconds", median.gather}};
   for (auto& [name, seconds] : parts) seconds = ranks::max(seconds);
   return parts;
+}
+
+Suite dense_suite() {
+  Suite suite("dense", "matrix products, resident, streamed and split among devices; batched array operations",
+              dense_groups);
+  suite.options = dense_options();
+  suite.reorder = Response::ignores;
+  suite.precision = Response::follows;
+  suite.on_ranks = suite.needs_float_roof = true;
+  suite.variants = listed(registry().of<GemmOperation<double>>());
+  suite.conclude = conclude_dense;
+  suite.table.note = "In the dense suite, GB/s counts each array once, and \"flops\" is the compute roof.";
+  suite.selftest.options = {{"gemm", "256,131x67x203"}, {"batch", "5x33x70"}};
+  return suite;
 }
 
 }  // namespace sparsemark::detail

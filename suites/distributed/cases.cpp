@@ -7,8 +7,8 @@
 
 #include "harness/profile.hpp"
 #include "harness/ranks.hpp"
-#include "kernels/cg/textbook_iteration.hpp"
 #include "matrices/errors.hpp"
+#include "operations/cg/operation.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -39,7 +39,7 @@ Counters where_time_goes(const Prepared& prepared, Communicator& ranks) {
     device::fence();
     ranks.largest(0);
     for (const auto& [label, seconds] : profile(prepared.run)) {
-      parts[label == "halo" ? 1 : label == "reduction" ? 2 : 0].second += seconds;
+      parts[label == "halo" || label == "reduction" ? label + "_seconds" : "compute_seconds"] += seconds;
     }
   }
   for (auto& part : parts) part.second = ranks.total(part.second) / (runs * ranks.count() * prepared.operations);
@@ -50,31 +50,32 @@ Counters where_time_goes(const Prepared& prepared, Communicator& ranks) {
 
 DistributedInput::DistributedInput(std::unique_ptr<Communicator> ranks, const std::string& spec,
                                    const Settings& settings)
-    : ranks_(std::move(ranks)), memory_before_(restart_peak()), share_(*ranks_, spec, settings.rcm()) {
-  const HostMatrix& own = share_.part.own;
-  host_x_ = random_vector(own.rows, 1, share_.part.first);
-  const HostArray<double> whole_x = share_.within_reach(host_x_);
+    : ranks_(std::move(ranks)), memory_before_(restart_peak()), matrix_(*ranks_, spec, settings.rcm()) {
+  const HostMatrix& own = matrix_.part.own;
+  require_square(matrix_.rows(), own.cols);
+  host_x_ = random_vector(own.rows, 1, matrix_.part.first);
+  const HostArray<double> whole_x = matrix_.within_reach(host_x_);
   ranks::together([&] {
     expected_ = expected_product(own, 1, whole_x, 0, {});
     x_ = device::Vector(host_x_);
     y_ = device::Vector(own.rows);
     b_ = device::Vector(expected_.value);
   });
-  if (share_.rows() == 0) share_.objection_to_cg = "CG needs a matrix with rows";
-  if (!share_.objection_to_cg.empty()) return;
+  if (matrix_.rows() == 0) matrix_.objection_to_cg = "CG needs a matrix with rows";
+  if (!matrix_.objection_to_cg.empty()) return;
   try {
-    system_.emplace(own, host_x_, share_.spread());
+    system_.emplace(own, host_x_, matrix_.distribution());
     reference_.emplace(*system_, Preconditioner::none, device::is_gpu() ? 24 : settings.full() ? 20 : 10);
   } catch (const UnsupportedInput& error) {
-    share_.objection_to_cg = error.what();  // It follows from sums, which are the same on all ranks.
+    matrix_.objection_to_cg = error.what();  // It follows from sums, which are the same on all ranks.
   }
 }
 
 Work DistributedInput::of_all(const Work& own) const {
   const double working_set = ranks_->total(own.working_set_bytes);
   // As for one process, so that rates compare across suites and rank counts.
-  const double csr = 12.0 * share_.entries + 4.0 * (share_.rows() + 1) + 16.0 * share_.rows();
-  return {2.0 * share_.entries + ranks_->total(own.flops), csr + ranks_->total(own.effective_bytes),
+  const double csr = 12.0 * matrix_.entries + 4.0 * (matrix_.rows() + 1) + 16.0 * matrix_.rows();
+  return {2.0 * matrix_.entries + ranks_->total(own.flops), csr + ranks_->total(own.effective_bytes),
           ranks_->total(own.moved_bytes), ranks_->count() == ranks::count() ? working_set : 0};
 }
 
@@ -82,16 +83,16 @@ void DistributedInput::describe(Prepared& prepared, bool peer, const std::functi
   prepared.counters = [this, peer, answer, timed = prepared] {
     Counters counters = peer ? Counters() : where_time_goes(timed, *ranks_);
     counters.emplace_back("answer", answer());
-    for (auto& counter : halo_counters(share_)) counters.push_back(std::move(counter));
+    for (auto& counter : halo_counters(matrix_)) counters.push_back(std::move(counter));
     const double peak = ranks_->largest(memory_before_ ? peak_bytes().value_or(0) - *memory_before_ : 0);
     if (peak > 0) counters.emplace_back("peak_host_bytes", peak);
     return counters;
   };
 }
 
-Prepared DistributedInput::prepare(const DistributedProductVariant& variant) const {
+Prepared DistributedInput::prepare(const Variant<DistributedProduct>& variant) const {
   std::shared_ptr<DistributedProduct> product;
-  ranks::together([&] { product = variant.make(share_.part, *ranks_); });
+  ranks::together([&] { product = variant.make(matrix_.part, *ranks_); });
   const auto run = [this, product] { product->multiply(x_.data(), y_.data()); };
   // A product of other values goes first, so that ghosts that are left over from it would show.
   const auto verify = [this, product, run] {
@@ -109,10 +110,10 @@ Prepared DistributedInput::prepare(const DistributedProductVariant& variant) con
   return prepared;
 }
 
-Prepared DistributedInput::prepare(const DistributedCgVariant& variant) const {
-  if (!reference_) throw UnsupportedInput(share_.objection_to_cg);
-  std::shared_ptr<CgSolver> solver;
-  ranks::together([&] { solver = variant.make(share_.part, *ranks_); });
+Prepared DistributedInput::prepare(const Variant<DistributedCg>& variant) const {
+  if (!reference_) throw UnsupportedInput(matrix_.objection_to_cg);
+  std::shared_ptr<CgOperation<double>> solver;
+  ranks::together([&] { solver = variant.make(matrix_.part, *ranks_); });
   const auto reset = [this, solver] {
     y_.fill(0);
     solver->start(b_.data(), y_.data(), 0);
@@ -127,11 +128,11 @@ Prepared DistributedInput::prepare(const DistributedCgVariant& variant) const {
   };
 
   const double vector_bytes = 8.0 * y_.size();
-  const Work work = of_all({10.0 * y_.size(), textbook_values_per_row(Preconditioner::none) * vector_bytes,
+  const Work work = of_all({10.0 * y_.size(), standard(Preconditioner::none).moved_values * vector_bytes,
                             solver->moved_bytes(), solver->product_bytes() + 2 * vector_bytes});
   Prepared prepared{work, run, verify, solver->plan(), reset, reference_->iterations()};
   describe(prepared, variant.peer, [residual] { return *residual; });
-  if (!variant.peer && ranks_->count() > 1) prepared.trace = [this] { return Trace{{}, {}, projected_halos(share_)}; };
+  if (!variant.peer && ranks_->count() > 1) prepared.trace = [this] { return Trace{{}, {}, projected_halos(matrix_)}; };
   return prepared;
 }
 

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "harness/settings.hpp"
-#include "suites/distributed/share.hpp"
-#include "suites/distributed/variants.hpp"
+#include "operations/distributed/matrix.hpp"
+#include "operations/distributed/operation.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 
@@ -13,9 +13,9 @@ class DistributedInput {
  public:
   DistributedInput(std::unique_ptr<Communicator> ranks, const std::string& spec, const Settings& settings);
 
-  MatrixFacts facts() const { return share_.facts(); }
-  Prepared prepare(const DistributedProductVariant& variant) const;
-  Prepared prepare(const DistributedCgVariant& variant) const;
+  MatrixFacts facts() const { return matrix_.facts(); }
+  Prepared prepare(const Variant<DistributedProduct>& variant) const;
+  Prepared prepare(const Variant<DistributedCg>& variant) const;
 
  private:
   /// The job's work from this rank's. A part of the job is held against no roof: the roofs are those of all ranks.
@@ -25,7 +25,7 @@ class DistributedInput {
 
   std::unique_ptr<Communicator> ranks_;
   std::optional<double> memory_before_;
-  Share share_;
+  DistributedMatrix matrix_;
   HostArray<double> host_x_;
   Expected expected_;
   std::optional<KnownSystem> system_;
@@ -39,7 +39,9 @@ class DistributedInput {
 Group message_group(std::int64_t elements);
 
 /// The halo that the largest part has now, as counters, and the halos that parts would have on up to 1,024 ranks.
-Counters halo_counters(const Share& share);
-std::map<std::string, std::vector<double>> projected_halos(const Share& share);
+Counters halo_counters(const DistributedMatrix& matrix);
+Series projected_halos(const DistributedMatrix& matrix);
+
+void conclude_distributed(const Review& review);
 
 }  // namespace sparsemark::detail

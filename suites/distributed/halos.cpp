@@ -48,43 +48,43 @@ Prepared prepare_sum() {
 }  // namespace
 
 Group message_group(std::int64_t elements) {
-  Group group{"distributed", "", elements, no_input};
+  Group group{"", elements, no_input};
   group.cases.push_back({"exchange", "ring", false, [=] { return prepare_ring(elements); }});
   if (elements == 1) group.cases.push_back({"reduction", "sum", false, prepare_sum});
   return group;
 }
 
-Counters halo_counters(const Share& share) {
-  const MatrixPart& part = share.part;
+Counters halo_counters(const DistributedMatrix& matrix) {
+  const MatrixPart& part = matrix.part;
   const std::vector<std::int32_t> ghosts = ghosts_of(part);
   std::set<std::int64_t> owners;
   for (const std::int32_t ghost : ghosts)
     owners.insert(*std::upper_bound(part.starts.begin(), part.starts.end(), ghost));
-  return {{"halo_values", share.ranks.largest(ghosts.size())},
-          {"neighbours", share.ranks.largest(owners.size())},
-          {"most_entries", share.ranks.largest(part.own.entries())},
-          {"fewest_rows", -share.ranks.largest(-part.own.rows)}};
+  return {{"halo_values", matrix.ranks.largest(ghosts.size())},
+          {"neighbours", matrix.ranks.largest(owners.size())},
+          {"most_entries", matrix.ranks.largest(part.own.entries())},
+          {"fewest_rows", -matrix.ranks.largest(-part.own.rows)}};
 }
 
 /// Each rank cuts one such part from the middle of its own. Its neighbours are taken to have as many rows as it has.
-std::map<std::string, std::vector<double>> projected_halos(const Share& share) {
-  const HostArray<std::int64_t>& offsets = share.part.own.offsets;
+Series projected_halos(const DistributedMatrix& matrix) {
+  const HostArray<std::int64_t>& offsets = matrix.part.own.offsets;
   const auto row_at = [&](std::int64_t entry) {
     return std::lower_bound(offsets.begin(), offsets.end() - 1, entry) - offsets.begin();
   };
-  std::map<std::string, std::vector<double>> series;
-  for (int ranks = 2; ranks <= most_modelled_ranks && ranks <= share.rows(); ranks *= 2) {
-    if (ranks < share.ranks.count()) continue;
-    const std::int64_t entries = share.entries / ranks;
+  Series series;
+  for (int ranks = 2; ranks <= most_modelled_ranks && ranks <= matrix.rows(); ranks *= 2) {
+    if (ranks < matrix.ranks.count()) continue;
+    const std::int64_t entries = matrix.entries / ranks;
     const std::int64_t from = row_at((offsets.back() - entries) / 2);
     const std::int64_t to = row_at(offsets[from] + entries);
-    const std::vector<std::int32_t> columns = outside_columns(share.part, from, to);
+    const std::vector<std::int32_t> columns = outside_columns(matrix.part, from, to);
     std::set<double> owners;
     for (const std::int32_t column : columns)
-      owners.insert(std::floor(1.0 * (column - share.part.first - from) / (to - from)));
+      owners.insert(std::floor(1.0 * (column - matrix.part.first - from) / (to - from)));
     series["model_ranks"].push_back(ranks);
-    series["model_halo_values"].push_back(share.ranks.largest(columns.size()));
-    series["model_neighbours"].push_back(share.ranks.largest(std::min<double>(owners.size(), ranks - 1)));
+    series["model_halo_values"].push_back(matrix.ranks.largest(columns.size()));
+    series["model_neighbours"].push_back(matrix.ranks.largest(std::min<double>(owners.size(), ranks - 1)));
   }
   return series;
 }

@@ -3,12 +3,10 @@
 #include <set>
 
 #include "harness/ranks.hpp"
+#include "harness/results/text.hpp"
 #include "matrices/support/text.hpp"
-#include "peers/petsc/peer.hpp"
 #include "suites/distributed/cases.hpp"
-#include "suites/given_option.hpp"
 #include "suites/inputs.hpp"
-#include "suites/suites.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -49,39 +47,21 @@ Group group_on(int count, const std::string& spec, const Settings& settings, con
     if (!some) return std::nullopt;
     return input->emplace(std::move(some), spec, settings).facts();
   };
-  Group group{"distributed", spec, 0, load};
+  Group group{spec, 0, load};
   Parameters parameters{{"ranks", std::to_string(count)}};
   if (!weak_of.empty()) parameters.emplace_back("weak_of", weak_of);
-  const auto add = [&](const std::string& kernel, const auto& variants) {
+  const auto add = [&](const std::string& kernel, const Meaning& meaning, const auto& variants) {
     for (const auto& variant : variants) {
       if (variant.peer && !weak_of.empty()) continue;
-      const auto prepare = [=] { return *input ? (*input)->prepare(variant) : idle(kernel == "cg"); };
-      group.cases.push_back({kernel, variant.name, variant.peer, prepare, parameters});
+      const auto prepare = [=] {
+        return *input ? (*input)->prepare(variant) : idle(meaning.operation == Operation::iteration);
+      };
+      group.cases.push_back({kernel, variant.name, variant.peer, prepare, parameters, meaning});
     }
   };
-  add("spmv", distributed_variants().spmv);
-  add("cg", distributed_variants().cg);
+  add("spmv", {Operation::product}, registry().of<DistributedProduct>());
+  add("cg", {Operation::iteration, "none"}, registry().of<DistributedCg>());
   return group;
-}
-
-DistributedVariants own_and_peers() {
-  const auto cg = [](bool single_reduction) {
-    return
-        [=](const MatrixPart& part, Communicator& ranks) { return make_distributed_cg(part, ranks, single_reduction); };
-  };
-  DistributedVariants all = petsc_variants();
-  all.spmv.insert(all.spmv.begin(), {"tuned", "the tuned plan on a rank's own columns, while the halo travels",
-                                     make_distributed_product});
-  all.cg.insert(all.cg.begin(), {{"tuned", "three fused passes, and two sums across the ranks", cg(false)},
-                                 {"single-reduction", "two fused passes, and one sum across the ranks", cg(true)}});
-  return all;
-}
-
-}  // namespace
-
-DistributedVariants& distributed_variants() {
-  static DistributedVariants all = own_and_peers();
-  return all;
 }
 
 std::vector<Group> distributed_groups(const Settings& settings) {
@@ -100,6 +80,23 @@ std::vector<Group> distributed_groups(const Settings& settings) {
     }
   }
   return groups;
+}
+
+}  // namespace
+
+Suite distributed_suite() {
+  Suite suite("distributed", "SpMV and CG with the rows split among MPI ranks", distributed_groups);
+  suite.options = {
+      {"ranks", "COUNTS", "How many of the ranks to use, such as 1,4,all; by default the powers of two, and all"},
+      {"scaling", "KIND", "strong, or both (the default): also weak scaling, on smaller forms of generated matrices"}};
+  suite.reorder = Response::follows;
+  suite.on_ranks = true;
+  suite.variants = listed(registry().of<DistributedProduct>(), "spmv");
+  for (const ListedVariant& one : listed(registry().of<DistributedCg>(), "cg")) suite.variants.push_back(one);
+  suite.conclude = conclude_distributed;
+  suite.table.headings["ranks"] = [](const std::string& count) { return counted(std::stoul(count), "rank"); };
+  suite.table.headings["weak_of"] = [](const std::string& /*spec*/) { return "weak scaling"; };
+  return suite;
 }
 
 }  // namespace sparsemark::detail

@@ -1,8 +1,10 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "matrices/support/parallel.hpp"
-#include "suites/given_option.hpp"
 #include "suites/inputs.hpp"
-#include "suites/mesh/cases.hpp"
-#include "suites/suites.hpp"
+#include "suites/mesh/strategies.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -33,7 +35,7 @@ MatrixFacts load(const std::string& spec, const Settings& settings, std::optiona
 
 Group mesh_group(const std::string& spec, const Settings& settings, const Parameters& parameters) {
   const auto input = std::make_shared<std::optional<MeshInput>>();
-  Group group{"mesh", spec, 0, [=] { return load(spec, settings, *input); }};
+  Group group{spec, 0, [=] { return load(spec, settings, *input); }};
   const auto strategies = mesh_strategies(scratch_bytes(settings));
   // A plan lasts as long as a case that uses it, so the first operator's set-up makes it and the others share it.
   const auto plans = std::make_shared<std::map<std::string, std::weak_ptr<Planned>>>();
@@ -64,6 +66,56 @@ std::vector<Group> mesh_groups(const Settings& settings) {
     if (!settings.rcm()) groups.push_back(mesh_group(spec, renumbered, {{"reorder", "rcm"}}));
   }
   return groups;
+}
+
+namespace {
+
+bool is_renumbered(const Row& row) { return row.parameters.find("reorder") != nullptr; }
+
+/// For the strategies of one operator. CSR is a reference, and no cure for a code that keeps LDU form.
+std::string answer(const Rows& rows) {
+  const Row* best = fastest(rows, [](const Row& row) { return row.variant != "csr"; });
+  if (best == nullptr) return {};
+  std::string text = fmt::format("{} for {}", best->variant, best->kernel);
+  std::vector<std::string> gains;
+  for (const char* baseline : {"serial", "atomic"}) {
+    const Row* other = fastest_of(rows, baseline);
+    if (other == nullptr || other == best) continue;
+    gains.push_back(fmt::format("{:.1f}x {}", other->seconds() / best->seconds(), baseline));
+  }
+  return gains.empty() ? text : fmt::format("{} ({})", text, fmt::join(gains, ", "));
+}
+
+}  // namespace
+
+void conclude_mesh(const Review& review) {
+  for (const auto& [matrix, rows] : review.by_matrix()) {
+    int threads = 0;
+    for (const Row* row : rows) threads = std::max(threads, row->host_threads);
+    for (const bool renumbered : {false, true}) {
+      std::vector<std::string> answers;
+      for (const char* kernel : {"ldu-spmv", "integrate", "flux"}) {
+        Rows rivals;
+        std::copy_if(rows.begin(), rows.end(), std::back_inserter(rivals), [&](const Row* row) {
+          return row->kernel == kernel && row->host_threads == threads && is_renumbered(*row) == renumbered;
+        });
+        if (const std::string text = answer(rivals); !text.empty()) answers.push_back(text);
+      }
+      if (answers.empty()) continue;
+      review.say(matrix, fmt::format("{}, the fastest in LDU form is {}.", renumbered ? "Renumbered" : "As numbered",
+                                     fmt::join(answers, "; ")));
+    }
+  }
+}
+
+Suite mesh_suite() {
+  Suite suite("mesh", "how finite-volume operators should avoid write conflicts", mesh_groups);
+  suite.options = {{"scratch", "KIB", "the scratch that a team of diagonal-colour may use"}};
+  suite.reorder = Response::follows;
+  suite.variants = listed(mesh_strategies(0));
+  suite.conclude = conclude_mesh;
+  suite.selftest.matrices = {"mesh:cells=30000"};
+  return suite;
 }
 
 }  // namespace sparsemark::detail

@@ -4,7 +4,7 @@
 
 #include "kernels/portability/host_cache.hpp"
 #include "suites/residency/kernels.hpp"
-#include "suites/variants.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 
@@ -33,11 +33,10 @@ void Job::allocate(const HostMatrix& a, bool cg) {
   operand_ = new_vector(cols_, crossing);
   answer_ = new_vector(rows_, crossing);
   if (cg && !(resident() && placement_.team_size == Placement::tuned)) {
-    calls_ = resident() ? own_vector_variant().make(rows_) : host_vector_operators(rows_);
-    textbook_.emplace(
-        *this, *this,
-        TextbookIteration<Job, Job, double>::Vectors{new_vector(rows_, crossing), new_vector(rows_, crossing),
-                                                     new_vector(rows_, crossing), nullptr});
+    calls_ = resident() ? own_vector_variant<double>().make(rows_) : host_vector_operators(rows_);
+    textbook_.emplace(*this,
+                      TextbookIteration<Job, double>::Vectors{new_vector(rows_, crossing), new_vector(rows_, crossing),
+                                                              new_vector(rows_, crossing), nullptr});
   }
 }
 
@@ -49,7 +48,7 @@ void Job::upload(const HostMatrix& a, const HostArray<double>& operand, bool cg)
   device_matrix_->fill(a);
   if (resident()) device::copy_to_device(operand_, operand.data(), 8 * cols_);
   if (cg && !textbook_) {
-    tuned_cg_ = make_tuned_cg(*device_matrix_, Preconditioner::none);
+    tuned_cg_ = make_tuned_cg(*device_matrix_, "none");
   } else if (placement_.team_size == Placement::tuned) {
     tuned_product_ = make_tuned_spmv(*device_matrix_);
   }
@@ -139,7 +138,7 @@ double Job::product_bytes() const {
 
 double Job::moved_bytes() const {
   if (tuned_cg_) return tuned_cg_->moved_bytes();
-  return product_bytes() + (textbook_ ? 8.0 * textbook_values_per_row(Preconditioner::none) * rows_ : 0);
+  return product_bytes() + (textbook_ ? 8.0 * standard(Preconditioner::none).moved_values * rows_ : 0);
 }
 
 double Job::link_bytes() const {

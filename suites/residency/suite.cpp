@@ -1,11 +1,10 @@
 #include <cmath>
 
-#include "harness/clock.hpp"
-#include "harness/verify_cg.hpp"
-#include "suites/cg/work.hpp"
+#include "harness/timing.hpp"
+#include "operations/cg/problem.hpp"
+#include "operations/cg/verify.hpp"
 #include "suites/inputs.hpp"
 #include "suites/residency/job.hpp"
-#include "suites/suites.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -135,7 +134,7 @@ std::vector<Group> residency_groups(const Settings& settings) {
   std::vector<Group> groups;
   for (const auto& spec : matrices_of(settings, {"banded:n=1000000,width=3"}, SetValues::positive_definite)) {
     const auto input = std::make_shared<std::optional<Input>>();
-    Group group{"residency", spec, 0, [=] { return facts_of(spec, input->emplace(spec).host); }};
+    Group group{spec, 0, [=] { return facts_of(spec, input->emplace(spec).host); }};
     for (const bool cg : {false, true}) {
       for (const Choice& choice : choices()) {
         const auto prepare = [cg, input, placement = choice.placement] {
@@ -143,7 +142,8 @@ std::vector<Group> residency_groups(const Settings& settings) {
           prepared.counters = [=] { return breakdown(placement, **input, cg); };
           return prepared;
         };
-        group.cases.push_back({cg ? "cg" : "spmv", choice.variant, false, prepare, choice.parameters});
+        group.cases.push_back({cg ? "cg" : "spmv", choice.variant, false, prepare, choice.parameters,
+                               cg ? Meaning{Operation::iteration, "none"} : Meaning{Operation::product}});
       }
     }
     groups.push_back(std::move(group));
@@ -155,6 +155,15 @@ std::vector<int> residency_threads(int cores) {
   std::vector<int> counts;
   for (int count = 1; count <= std::min(cores, 16); count *= 2) counts.push_back(count);
   return counts;
+}
+
+Suite residency_suite() {
+  Suite suite("residency", "what it costs to move data between the host and the device", residency_groups);
+  suite.threads = residency_threads;
+  suite.needs_link_roofs = true;
+  suite.conclude = conclude_residency;
+  suite.selftest.matrices.pop_back();
+  return suite;
 }
 
 }  // namespace sparsemark::detail

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "harness/clock.hpp"
+#include "harness/timing.hpp"
 
 namespace sparsemark::detail {
 namespace {

@@ -1,11 +1,14 @@
+#include <fmt/format.h>
 #include <cmath>
+#include <optional>
 
 #include "harness/device/matrix.hpp"
+#include "harness/results/text.hpp"
 #include "harness/verify.hpp"
 #include "suites/inputs.hpp"
 #include "suites/schedule/baseline.hpp"
 #include "suites/schedule/products.hpp"
-#include "suites/suites.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -68,17 +71,26 @@ std::vector<Group> schedule_groups(const Settings& settings) {
                       : std::vector<std::string>{"banded:n=3e6,width=3", "rmat:scale=20,degree=20"};
   std::vector<Group> groups;
   for (const auto& spec : matrices_of(settings, defaults, SetValues::unsymmetric)) {
-    auto [group, input] = matrix_group<Input>("schedule", spec, settings);
+    GroupOf<Input> group(spec, settings);
+    const auto input = group.problem;
     for (const auto& baseline : baselines) {
       if (settings.worker_threads != settings.threads.front()) break;
-      group.cases.push_back(
-          {"spmv", baseline.first, false, [baseline, in = input] { return prepare_baseline(baseline.second, **in); }});
+      group.cases.push_back({"spmv",
+                             baseline.first,
+                             false,
+                             [baseline, in = input] { return prepare_baseline(baseline.second, **in); },
+                             {},
+                             {Operation::product, {}, {}, true}});
     }
     for (const auto& policy : policies) {
-      group.cases.push_back(
-          {"spmv", policy.first, false, [policy, in = input] { return prepare_policy(policy.second, **in); }});
+      group.cases.push_back({"spmv",
+                             policy.first,
+                             false,
+                             [policy, in = input] { return prepare_policy(policy.second, **in); },
+                             {},
+                             {Operation::product}});
     }
-    groups.push_back(std::move(group));
+    groups.push_back(group);
   }
   return groups;
 }
@@ -89,6 +101,76 @@ std::vector<int> schedule_threads(int cores) {
     counts.push_back(count);
   counts.push_back(cores);
   return counts;
+}
+
+namespace {
+
+bool is_policy(const Row& row) { return !row.meaning.baseline; }
+
+int most_threads(const Rows& rows) {
+  int most = 0;
+  for (const Row* row : rows) most = std::max(most, row->host_threads);
+  return most;
+}
+
+/// The fewest threads that reach 90% of a policy's best bandwidth. Empty if only the most that were tried do, since
+/// more might then have done better.
+std::optional<int> saturation(const Rows& rows, const std::string& policy) {
+  const double best = fastest_of(rows, policy)->seconds();
+  int fewest = most_threads(rows);
+  for (const Row* row : rows) {
+    if (row->variant == policy && 0.9 * row->seconds() <= best) fewest = std::min(fewest, row->host_threads);
+  }
+  return fewest < most_threads(rows) ? std::optional(fewest) : std::nullopt;
+}
+
+std::string answer(const Rows& rows, const Row& best) {
+  const int threads = best.host_threads;
+  std::string text = fmt::format("On {} thread{}, {} is fastest at {} GB/s", threads, threads == 1 ? "" : "s",
+                                 best.variant, three_digits(best.work.effective_bytes / best.seconds() / 1e9));
+  const Row* even =
+      fastest(rows, [&](const Row& row) { return row.variant == "static" && row.host_threads == threads; });
+  if (even != nullptr && even != &best) text += fmt::format(", {:.2f}x static", even->seconds() / best.seconds());
+  if (const double* speedup = best.figures.find("parallel_speedup")) text += fmt::format(", {:.1f}x serial", *speedup);
+  if (const double* enough = best.figures.find("saturation_threads")) {
+    text += fmt::format("; its bandwidth saturates at {}", static_cast<int>(*enough));
+  } else if (fastest(rows, [&](const Row& row) { return row.host_threads < threads; }) != nullptr) {
+    text += "; its bandwidth has not saturated";
+  }
+  const Row* plain = fastest_of(rows, "serial-unoptimised");
+  const Row* scalar = fastest_of(rows, "serial-scalar");
+  const Row* vectorised = fastest_of(rows, "serial-vectorised");
+  if (plain == nullptr || scalar == nullptr || vectorised == nullptr) return text + ".";
+  return text + fmt::format(". On one core, optimised code is {:.1f}x unoptimised, and vectorised is {:.2f}x that.",
+                            plain->seconds() / scalar->seconds(), scalar->seconds() / vectorised->seconds());
+}
+
+}  // namespace
+
+void conclude_schedule(const Review& review) {
+  for (const auto& [matrix, rows] : review.by_matrix()) {
+    const Row* serial = fastest_of(rows, "serial-scalar");
+    for (Row* row : rows) {
+      if (!is_policy(*row)) continue;
+      if (const auto threads = saturation(rows, row->variant)) row->figures["saturation_threads"] = *threads;
+      if (serial == nullptr) continue;
+      const double speedup = serial->seconds() / row->seconds();
+      row->figures["parallel_speedup"] = speedup;
+      row->figures["parallel_efficiency"] = speedup / row->host_threads;
+    }
+    const int most = most_threads(rows);
+    const Row* best = fastest(rows, [&](const Row& row) { return is_policy(row) && row.host_threads == most; });
+    if (best != nullptr) review.say(matrix, answer(rows, *best));
+  }
+}
+
+Suite schedule_suite() {
+  Suite suite("schedule", "how CPU threads should share the rows of a product", schedule_groups);
+  suite.reorder = Response::follows;
+  suite.on_gpu = false;
+  suite.threads = schedule_threads;
+  suite.conclude = conclude_schedule;
+  return suite;
 }
 
 }  // namespace sparsemark::detail

@@ -1,60 +1,25 @@
-#include "harness/verify_solve.hpp"
-#include "suites/cg/cases.hpp"
-#include "suites/cg/trace.hpp"
-#include "suites/cg/work.hpp"
+#include "operations/solve/problem.hpp"
 #include "suites/inputs.hpp"
-#include "suites/suites.hpp"
-#include "suites/variants.hpp"
 
 namespace sparsemark::detail {
 namespace {
 
-/// The tolerance and the iteration limit of `sparsemark solve`, with the criterion that every peer can apply.
-constexpr CgOptions options{CgOptions().tolerance, CgOptions().max_iterations, Criterion::textbook};
-
+/// Every variant takes a standard preconditioner, and `tuned` the others too.
 template <class T>
-KnownSystem system_of_ones(const HostMatrix& a) {
-  KnownSystem system(require_fit_for_cg(a), ones(a.rows));
-  system.b = rounded<T>(std::move(system.b));
-  if (exact_dot(system.b, system.b) == 0) throw UnsupportedInput("A times ones is zero, so the matrix is singular");
-  return system;
-}
-
-template <class T>
-struct Input {
-  explicit Input(HostMatrix matrix) : host(std::move(matrix)) {}
-
-  HostMatrix host;
-  KnownSystem system = system_of_ones<T>(host);
-  device::BasicMatrix<T> a{host};
-  device::BasicVector<T> b{system.b};
-  device::BasicVector<T> x{host.rows};
-};
-
-template <class T>
-Prepared prepare(const BasicCgVariant<T>& variant, Preconditioner preconditioner, const Input<T>& in) {
-  const std::shared_ptr<BasicCgSolver<T>> solver = variant.make(in.a, preconditioner);
-  const auto verified = std::make_shared<CgResult>();
-  const auto reset = [&in] { in.x.fill(0); };
-  const auto run = [solver, &in] { return solve_with(*solver, in.b.data(), in.x.data(), options); };
-  const auto verify = [=, &in] {
-    reset();
-    *verified = run();
-    return check_solve(in.system, preconditioner, options, *verified, in.x.download(), precision_of<T>);
-  };
-
-  const Work work = cg_work(in.host, preconditioner, solver->moved_bytes(), solver->product_bytes(), sizeof(T));
-  Prepared prepared{work, run, verify, solver->plan(), reset};
-  prepared.repeats_of_work = [verified] { return verified->iterations; };
-  prepared.counters = [verified] { return Counters{{"iterations", verified->iterations}}; };
-  prepared.trace = [=, &in] {
-    ResidualRecorder recorder(*solver, verified->iterations);
-    reset();
-    solve_with(recorder, in.b.data(), in.x.data(), options);
-    reset();
-    return Trace{recorder.residuals(), seconds_an_iteration(run)};
-  };
-  return prepared;
+void add_cases(GroupOf<SolveProblem<T>>& group) {
+  const std::vector<std::string> names = preconditioner_names();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool is_standard = i < std::size(standard_preconditioners);
+    const Preconditioner kind = is_standard ? standard_preconditioners[i].kind : Preconditioner::none;
+    const auto make = [name = names[i]](const auto& a, Preconditioner /*kind*/) { return make_tuned_cg(a, name); };
+    const std::vector<CgVariant<T>> tuned{{"tuned", "", make}};
+    const auto prepare = [kind](const auto& problem, const auto& variant) {
+      return problem.prepare(variant.make(problem.a, kind), kind);
+    };
+    for (const auto& variant : is_standard ? registry().of<CgOperation<T>>() : tuned) {
+      group.add(cg_kernel_name(names[i]) + "-solve", {Operation::solution, names[i]}, variant, prepare);
+    }
+  }
 }
 
 template <class T>
@@ -65,17 +30,25 @@ std::vector<Group> groups_in(const Settings& settings) {
   if (settings.full()) defaults.push_back("stencil:points=7,n=50" + shift);
   std::vector<Group> groups;
   for (const auto& spec : matrices_of(settings, defaults, SetValues::positive_definite)) {
-    auto [group, input] = matrix_group<Input<T>>("solve", spec, settings);
-    add_cg_cases(group, "-solve", input, prepare<T>);
-    groups.push_back(std::move(group));
+    GroupOf<SolveProblem<T>> group(spec, settings);
+    add_cases(group);
+    groups.push_back(group);
   }
   return groups;
 }
 
+std::vector<Group> groups(const Settings& settings) {
+  return settings.in_float() ? groups_in<float>(settings) : groups_in<double>(settings);
+}
+
 }  // namespace
 
-std::vector<Group> solve_groups(const Settings& settings) {
-  return settings.in_float() ? groups_in<float>(settings) : groups_in<double>(settings);
+Suite solve_suite() {
+  Suite suite("solve", "a whole solve by conjugate gradients, under each preconditioner", groups);
+  suite.reorder = suite.precision = Response::follows;
+  suite.table.note = "In the solve suite, a time is of the whole solve.";
+  suite.selftest.matrices.clear();  // Its own are small, and in float still converge.
+  return suite;
 }
 
 }  // namespace sparsemark::detail

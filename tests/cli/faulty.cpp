@@ -6,8 +6,9 @@
 #include <optional>
 
 #include "cli/commands.hpp"
-#include "suites/dense/kernels.hpp"
-#include "suites/variants.hpp"
+#include "operations/cg/operation.hpp"
+#include "operations/dense/operation.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 
@@ -15,32 +16,32 @@ void add_faulty_ranks();
 
 namespace {
 
-using Apply = std::function<void(SpmvOperator& right, const device::Matrix& a, double alpha, const double* x,
+using Apply = std::function<void(SpmvOperation<double>& right, const device::Matrix& a, double alpha, const double* x,
                                  double beta, double* y)>;
 
-class Faulty : public SpmvOperator {
+class Faulty : public SpmvOperation<double> {
  public:
   Faulty(const device::Matrix& a, Apply apply)
-      : a_(a), right_(own_spmv_variants().front().make(a)), apply_(std::move(apply)) {}
+      : a_(a), right_(registry().of<SpmvOperation<double>>().front().make(a)), apply_(std::move(apply)) {}
 
   void apply(double alpha, const double* x, double beta, double* y) override { apply_(*right_, a_, alpha, x, beta, y); }
   double moved_bytes() const override { return right_->moved_bytes(); }
 
  private:
   const device::Matrix& a_;
-  std::unique_ptr<SpmvOperator> right_;
+  std::unique_ptr<SpmvOperation<double>> right_;
   Apply apply_;
 };
 
 void add(const char* name, const Apply& apply) {
-  spmv_variants().push_back(
+  registry().of<SpmvOperation<double>>().push_back(
       {name, "faulty", [=](const device::Matrix& a) { return std::make_unique<Faulty>(a, apply); }});
 }
 
 /// Solves to a thousand times the tolerance, or gives up at once with a status.
-class FaultyCg : public CgSolver {
+class FaultyCg : public CgOperation<double> {
  public:
-  FaultyCg(std::unique_ptr<CgSolver> right, std::optional<CgStatus> excuse)
+  FaultyCg(std::unique_ptr<CgOperation<double>> right, std::optional<CgStatus> excuse)
       : right_(std::move(right)), excuse_(excuse) {}
 
   CgResult start(const double* b, double* x, double tolerance) override { return right_->start(b, x, 1e3 * tolerance); }
@@ -52,21 +53,22 @@ class FaultyCg : public CgSolver {
   std::string plan() const override { return right_->plan(); }
 
  private:
-  std::unique_ptr<CgSolver> right_;
+  std::unique_ptr<CgOperation<double>> right_;
   std::optional<CgStatus> excuse_;
 };
 
 void add_cg(const char* name, std::optional<CgStatus> excuse) {
-  cg_variants().push_back({name, "faulty", [=](const device::Matrix& a, Preconditioner preconditioner) {
-                             return std::make_unique<FaultyCg>(make_tuned_cg(a, preconditioner), excuse);
-                           }});
+  registry().of<CgOperation<double>>().push_back(
+      {name, "faulty", [=](const device::Matrix& a, Preconditioner preconditioner) {
+         return std::make_unique<FaultyCg>(make_tuned_cg(a, standard(preconditioner).name), excuse);
+       }});
 }
 
 /// Off by a hundred roundings of a float.
-class SlightlyOffInFloat : public BasicSpmvOperator<float> {
+class SlightlyOffInFloat : public SpmvOperation<float> {
  public:
   explicit SlightlyOffInFloat(const device::BasicMatrix<float>& a)
-      : right_(own_spmv_variants<float>().front().make(a)) {}
+      : right_(registry().of<SpmvOperation<float>>().front().make(a)) {}
 
   void apply(float alpha, const float* x, float beta, float* y) override {
     right_->apply(alpha * 1.00001F, x, beta, y);
@@ -74,11 +76,11 @@ class SlightlyOffInFloat : public BasicSpmvOperator<float> {
   double moved_bytes() const override { return right_->moved_bytes(); }
 
  private:
-  std::unique_ptr<BasicSpmvOperator<float>> right_;
+  std::unique_ptr<SpmvOperation<float>> right_;
 };
 
 void add_faulty_variants() {
-  spmv_variants<float>().push_back({"slightly-off", "faulty", factory<SlightlyOffInFloat>});
+  registry().of<SpmvOperation<float>>().push_back({"slightly-off", "faulty", factory<SlightlyOffInFloat>});
   add_cg("stops-early", std::nullopt);
   add_cg("never-arrives", CgStatus::iteration_limit);
   add_cg("blames-the-matrix", CgStatus::not_positive_definite);
@@ -88,10 +90,11 @@ void add_faulty_variants() {
   add("ignores-beta", [](auto& right, auto&, double alpha, auto* x, double, auto* y) { right.apply(alpha, x, 0, y); });
   add("reads-old-y",
       [](auto& right, auto&, double alpha, auto* x, double beta, auto* y) { right.apply(alpha, x, beta + 1e-300, y); });
-  gemm_variants().push_back({"drops-a-term", "", [right = gemm_variants().front().multiply](Gemm<double> gemm) {
-                               gemm.b.rows = --gemm.a.cols;
-                               right(gemm);
-                             }});
+  add_gemm<double>(registry(), "drops-a-term", "",
+                   [right = registry().of<GemmOperation<double>>().front().make()](Gemm<double> gemm) {
+                     gemm.b.rows = --gemm.a.cols;
+                     right(gemm);
+                   });
   add("does-nothing", [](auto&&...) {});
   add("throws", [](auto&&...) { throw std::runtime_error("out of luck"); });
   // These two strike on a matrix of 13 rows.

@@ -3,7 +3,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "suites/distributed/variants.hpp"
+#include "operations/distributed/operation.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -14,7 +15,7 @@ using Multiply =
 class FaultyProduct : public DistributedProduct {
  public:
   FaultyProduct(const MatrixPart& part, Communicator& ranks, Multiply multiply)
-      : right_(make_distributed_product(part, ranks)),
+      : right_(registry().of<DistributedProduct>().front().make(part, ranks)),
         rank_(ranks.rank()),
         rows_(part.starts.back()),
         multiply_(std::move(multiply)) {}
@@ -31,9 +32,9 @@ class FaultyProduct : public DistributedProduct {
 };
 
 void add(const char* name, const Multiply& multiply) {
-  distributed_variants().spmv.push_back({name, "faulty", [=](const MatrixPart& part, Communicator& ranks) {
-                                           return std::make_unique<FaultyProduct>(part, ranks, multiply);
-                                         }});
+  registry().of<DistributedProduct>().push_back({name, "faulty", [=](const MatrixPart& part, Communicator& ranks) {
+                                                   return std::make_unique<FaultyProduct>(part, ranks, multiply);
+                                                 }});
 }
 
 }  // namespace
@@ -52,11 +53,12 @@ void add_faulty_ranks() {
     if (rank == 1 && rows == 13 && std::getenv("FAULTY_SPARES_THE_RUN") == nullptr) std::raise(SIGKILL);
     right.multiply(x, y);
   });
-  distributed_variants().spmv.push_back({"throws-on-one", "faulty", [](const MatrixPart& part, Communicator& ranks) {
-                                           auto product = make_distributed_product(part, ranks);
-                                           if (ranks.rank() == 1) throw std::runtime_error("out of luck");
-                                           return product;
-                                         }});
+  registry().of<DistributedProduct>().push_back(
+      {"throws-on-one", "faulty", [](const MatrixPart& part, Communicator& ranks) {
+         auto product = registry().of<DistributedProduct>().front().make(part, ranks);
+         if (ranks.rank() == 1) throw std::runtime_error("out of luck");
+         return product;
+       }});
 }
 
 }  // namespace sparsemark::detail

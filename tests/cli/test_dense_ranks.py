@@ -3,7 +3,7 @@
 import pytest
 from jsonschema import validate
 
-from test_ranks import cases, mpirun  # noqa: F401
+from test_ranks import cases
 
 SPLITS = ("--variant", "one-device|even|weighted|given")
 
@@ -12,7 +12,7 @@ SPLITS = ("--variant", "one-device|even|weighted|given")
     ("ranks", "shares", "even", "given"),
     [(1, "2", None, [67]), (2, "0,1", [34, 33], [0, 67]), (3, "3,0,1", [22, 23, 22], [50, 0, 17])],
 )
-def test_uneven_weighted_and_empty_shares_all_verify(mpirun, schema, ranks, shares, even, given):  # noqa: F811
+def test_uneven_weighted_and_empty_shares_all_verify(mpirun, schema, ranks, shares, even, given):
     result = mpirun.result(ranks, "dense", "--gemm", "67x130x45,1x9x9", "--shares", shares, *SPLITS)
     validate(result, schema)
     rows = {(row["matrix"], row["variant"]): row["series"]["rows_by_rank"] for row in cases(result)}
@@ -26,7 +26,7 @@ def test_uneven_weighted_and_empty_shares_all_verify(mpirun, schema, ranks, shar
     assert measured == (ranks > 1 and not result["context"]["placement"]["shared_devices"])
 
 
-def test_shares_stream_under_a_cap_and_each_rank_runs_the_other_cases(mpirun):  # noqa: F811
+def test_shares_stream_under_a_cap_and_each_rank_runs_the_other_cases(mpirun):
     options = "--gemm", "67x130x45", "--batch", "2x9x9", "--device-memory", "16K", "--variant", "tuned|overlapped|even"
     rows = {row["kernel"]: row for row in cases(mpirun.result(2, "dense", *options))}
     assert rows.keys() == {"gemm-stream", "gemm-split", "add", "scale", "normalise", "transpose"}

@@ -1,11 +1,6 @@
 """Runs under Open MPI's launcher, on this machine alone."""
 
 import json
-import os
-import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,61 +8,8 @@ import scipy.io
 import scipy.sparse
 from jsonschema import validate
 
-LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
 SHORT = ("--no-ceilings", "--repetitions", 1)
 FAULTY = {"program": "sparsemark_faulty"}
-
-
-class Launcher:
-    def __init__(self, folder, version):
-        self.folder = folder
-        # Version 5 refuses to be confined to the loopback interface, and on one machine needs no other.
-        self.options = [*LOCAL.split(), *(["--mca", "oob_tcp_if_include", "lo"] if version < 5 else [])]
-
-    def __call__(self, ranks, *arguments, status=0, program="sparsemark", env=None, through=()):
-        plain = {name: value for name, value in os.environ.items() if not name.startswith(("OMP_", "GOMP_"))}
-        # Open MPI leaks at exit.
-        plain |= {"SPARSEMARK_OFFLINE": "1", "ASAN_OPTIONS": "detect_leaks=0"}
-        program = Path(os.environ["SPARSEMARK_BIN"]) / program
-        command = [
-            "mpirun",
-            *self.options,
-            "--mca",
-            "odls_base_sigkill_timeout",
-            0,
-            "--timeout",
-            200,
-            "-n",
-            ranks,
-            *through,
-            program,
-            *arguments,
-        ]
-        done = subprocess.run(
-            list(map(str, command)), cwd=self.folder, env=plain | (env or {}), capture_output=True, text=True
-        )
-        assert done.returncode == status, done.stderr + done.stdout
-        return done
-
-    def message(self, *arguments, **options):
-        """Ours, of which there must be one beside any warnings. The launcher adds its own."""
-        _, message = re.split("sparsemark: (?!warning: )", self(*arguments, **options).stderr)
-        return message.splitlines()[0]
-
-    def written(self):
-        return json.loads((self.folder / "out.json").read_text())
-
-    def result(self, ranks, *arguments, **options):
-        self(ranks, "run", *arguments, *SHORT, "--out", "out.json", "--overwrite", **options)
-        return self.written()
-
-
-@pytest.fixture
-def mpirun(sparsemark, tmp_path):
-    found = re.search(r"Open MPI v(\d+)", sparsemark("list", "devices").stdout)
-    if not found or not shutil.which("mpirun"):
-        pytest.skip("this build has no Open MPI")
-    return Launcher(tmp_path, int(found[1]))
 
 
 def cases(result):

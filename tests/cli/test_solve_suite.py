@@ -28,9 +28,11 @@ def test_every_variant_converges_as_numpy_does(sparsemark, tmp_path, schema):
     jsonschema.validate(result, schema)
     medians = [row for row in result["benchmarks"] if row["run_type"] == "aggregate"]
     cases = [(kernel, variant) for kernel in ("cg-solve", "cg-jacobi-solve") for variant in sparsemark.variants("cg")]
+    medians = [row for row in medians if row["preconditioner"] in ("none", "jacobi")]
     assert [(row["kernel"], row["variant"]) for row in medians] == cases
     for row in medians:
         jacobi = "jacobi" in row["kernel"]
+        assert (row["operation"], row["preconditioner"]) == ("solution", "jacobi" if jacobi else "none")
         expected = textbook_residuals(a, jacobi)
         count = row["counters"]["iterations"]
         assert count == pytest.approx(len(expected) - 1, abs=2)
@@ -53,18 +55,20 @@ def test_median_rows_alone_give_the_time_by_kernel(sparsemark):
             continue
         parts = row["kernel_seconds"]
         assert min(parts.values()) > 0
-        if row["peer"]:
+        by_call = row["variant"] != "tuned"
+        if by_call:
             assert {"product", "dot", "axpy"} <= parts.keys()
             assert ("jacobi" in parts) == ("jacobi" in row["kernel"])
-        assert all(label.startswith(("sparsemark::", "Kokkos::")) != row["peer"] for label in parts)
+        assert all(label.startswith(("sparsemark::", "Kokkos::")) != by_call for label in parts)
         if row["suite"] == "cg":
             assert row["residuals"]["iterations"] == list(range(row["operations_per_call"] + 1))
 
 
 def test_the_default_inputs_converge(sparsemark):
     cases = sparsemark.cases("solve", "--variant", "tuned")
-    assert len(cases) == 4
-    assert all(case["counters"]["iterations"] > 50 for case in cases)
+    iterations = [case["counters"]["iterations"] for case in cases if case["preconditioner"] in ("none", "jacobi")]
+    assert len(iterations) == 4
+    assert min(iterations) > 50
 
 
 @pytest.mark.parametrize(
@@ -104,5 +108,5 @@ def test_a_tolerance_that_rounding_bars_is_skipped(sparsemark):
 def test_a_stiffness_matrix_takes_as_many_iterations_as_the_command(sparsemark, data):
     path = data / "suitesparse/bcsstk14.mtx.gz"
     command = sparsemark.json("solve", path, "--preconditioner", "jacobi", "--criterion", "textbook")
-    _, jacobi = sparsemark.cases("solve", "--matrix", path, "--variant", "tuned")
+    _, jacobi, *_ = sparsemark.cases("solve", "--matrix", path, "--variant", "tuned")
     assert jacobi["counters"]["iterations"] == command["iterations"]

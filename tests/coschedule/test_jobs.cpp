@@ -4,7 +4,7 @@
 #include <future>
 #include <thread>
 
-#include "suites/coschedule/thread_queue.hpp"
+#include "suites/coschedule/queues.hpp"
 #include "suites/coschedule/workload.hpp"
 
 namespace sparsemark::detail::coschedule {

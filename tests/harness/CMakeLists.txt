@@ -1,5 +1,5 @@
 sparsemark_add_executable(test_harness test_conditions.cpp test_results.cpp test_schedule.cpp test_selection.cpp test_verify.cpp)
-target_link_libraries(test_harness PRIVATE sparsemark_harness GTest::gtest_main OpenMP::OpenMP_CXX)
+target_link_libraries(test_harness PRIVATE sparsemark_operations GTest::gtest_main OpenMP::OpenMP_CXX)
 gtest_discover_tests(test_harness DISCOVERY_MODE PRE_TEST)
 
 sparsemark_add_executable(test_dense ../kernels/main.cpp test_pipeline.cpp test_verify_dense.cpp)

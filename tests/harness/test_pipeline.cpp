@@ -7,10 +7,10 @@
 #include <map>
 #include <random>
 
-#include "harness/verify_dense.hpp"
 #include "matrices/errors.hpp"
+#include "operations/dense/operation.hpp"
+#include "suites/dense/cases.hpp"
 #include "suites/dense/kernels.hpp"
-#include "suites/dense/shares.hpp"
 
 namespace sparsemark::detail {
 namespace {

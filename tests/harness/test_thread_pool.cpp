@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "matrices/spec.hpp"
-#include "suites/variants.hpp"
+#include "operations/cg/operation.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -27,7 +28,7 @@ TYPED_TEST(ThreadPool, OutlastsEverySolverAtEverySize) {
   for (const int rows : {300, 1500, 4095, 4096, 6000, 8191, 8192, 14336, 14337, 28672, 28673}) {
     const device::BasicMatrix<TypeParam> a(load_matrix("banded:width=3,shift=0.01,n=" + std::to_string(rows)));
     const device::BasicVector<TypeParam> b(rows, 1);
-    for (const auto& variant : cg_variants<TypeParam>()) {
+    for (const auto& variant : registry().of<CgOperation<TypeParam>>()) {
       const device::BasicVector<TypeParam> x(rows, 0);
       const auto solver = variant.make(a, Preconditioner::jacobi);
       const auto before = thread_numbers();

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/verify_cg.hpp"
 #include "matrices/spec.hpp"
+#include "operations/cg/verify.hpp"
 
 namespace sparsemark::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "harness/verify_dense.hpp"
+#include "operations/dense/operation.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 #include <numeric>
 #include <thread>
 
+#include <utility>
 #include "kernels/cg/cg.hpp"
-#include "kernels/cg/textbook.hpp"
 #include "kernels/portability/instances.hpp"
 #include "tests/kernels/on_device.hpp"
 
@@ -31,21 +31,22 @@ class CgTest : public testing::Test {
   using Scalar = typename Matrix::Scalar;
   static constexpr double tolerance = sizeof(Scalar) == 4 ? 1e-4 : 1e-10;
 
-  /// Calls `check(result, x)` for the tuned and for the textbook solver.
+  /// Calls `check(result, x)` for the library's solver, and for its iteration as the benchmarks drive it.
   template <class Check>
   static void solve(const Rows& a, const Numbers& b, const Numbers& guess, Preconditioner preconditioner,
                     const CgOptions& options, const Check& check) {
     const OnDevice<Matrix> device(a);
     const auto device_b = to_device<Scalar>(b);
-    for (const bool tuned : {true, false}) {
-      SCOPED_TRACE(a.name + (tuned ? ", tuned" : ", textbook") +
+    for (const bool refined : {true, false}) {
+      SCOPED_TRACE(a.name + (refined ? ", refined" : ", restarted") +
                    (preconditioner == Preconditioner::jacobi ? ", Jacobi" : ""));
       const auto x = to_device<Scalar>(guess);
-      const detail::CgWorkspace<Matrix> work(Space(), device.matrix, preconditioner);
-      detail::SeparateIteration<Matrix> textbook(Space(), work);
+      detail::LinearSystem<Matrix> system(Space(), device.matrix);
+      const auto made = detail::maker_of<Matrix>(preconditioner)(Space(), system);
+      detail::CgIteration<Matrix> iteration(Space(), system, made.get());
       const CgResult result =
-          tuned ? Cg<Matrix>(Space(), device.matrix, preconditioner).solve(Space(), device_b, x, options)
-                : detail::solve_with(textbook, device_b.data(), x.data(), options);
+          refined ? Cg<Matrix>(Space(), device.matrix, preconditioner).solve(Space(), device_b, x, options)
+                  : detail::solve_with(iteration, device_b.data(), x.data(), options);
       check(result, to_host(x));
     }
   }
@@ -95,6 +96,45 @@ TYPED_TEST(CgTest, ConvergesFromAGuessAndReportsTheTrueResidual) {
   }
 }
 
+/// The iterations that CG takes from x = 0, on the host, with z = `precondition(r)`.
+template <class Precondition>
+int host_iterations(const Rows& a, Numbers r, double tolerance, const Precondition& precondition) {
+  const auto dot = [](const Numbers& x, const Numbers& y) {
+    return std::inner_product(x.begin(), x.end(), y.begin(), 0.0);
+  };
+  const double target = tolerance * norm(r);
+  Numbers p = precondition(r);
+  int count = 0;
+  for (double rz = dot(r, p); norm(r) > target; ++count) {
+    const Numbers ap = oracle(a, 1, p, 0, p);
+    const double alpha = rz / dot(p, ap);
+    for (std::size_t i = 0; i < r.size(); ++i) r[i] -= alpha * ap[i];
+    const Numbers z = precondition(r);
+    const double old_rz = std::exchange(rz, dot(r, z));
+    for (std::size_t i = 0; i < r.size(); ++i) p[i] = z[i] + rz / old_rz * p[i];
+  }
+  return count;
+}
+
+TYPED_TEST(CgTest, TakesAsManyIterationsAsCgOnTheHost) {
+  for (const Rows& a : {laplacian(25), laplacian(detail::on_gpu<Space> ? 500 : 60, 1), arrow(30)}) {
+    const Numbers b = whole_numbers(a.cols, 1);
+    for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
+      const int expected = host_iterations(a, b, this->tolerance, [&](Numbers r) {
+        for (int i = 0; i < a.cols && preconditioner == Preconditioner::jacobi; ++i) {
+          double diagonal = 0;
+          for (const Entry& entry : a.rows[i]) diagonal += entry.column == i ? entry.value : 0;
+          r[i] /= diagonal;
+        }
+        return r;
+      });
+      this->solve(
+          a, b, Numbers(a.cols), preconditioner, {this->tolerance, 10000, Criterion::textbook},
+          [&](const CgResult& result, const Numbers&) { EXPECT_NEAR(result.iterations, expected, 2 + expected / 4); });
+    }
+  }
+}
+
 TYPED_TEST(CgTest, TakesOneStepForEachDistinctEigenvalue) {
   std::vector<int> values(100);
   for (int distinct = 1; distinct <= 4; ++distinct) {
@@ -135,8 +175,8 @@ TYPED_TEST(CgTest, ASmallSystemGoesOnFromOneLaunchToTheNext) {
     if (i + 1 < chain.cols) chain.rows[i].push_back({i + 1, -1});
   }
   const OnDevice<TypeParam> device(chain);
-  const detail::CgWorkspace<TypeParam> work(Space(), device.matrix, Preconditioner::none);
-  detail::FusedIteration<TypeParam> iteration(Space(), work);
+  const detail::LinearSystem<TypeParam> system(Space(), device.matrix);
+  detail::CgIteration<TypeParam> iteration(Space(), system, nullptr);
   Numbers b(chain.cols);
   b[0] = 1;
   const auto device_b = to_device<typename TypeParam::Scalar>(b);

@@ -83,7 +83,7 @@ TYPED_TEST(SpmvTest, MatchesTheOracleOnRandomShapes) {
 
 TYPED_TEST(SpmvTest, ADotInsideTheProductMatchesTheOracle) {
   using Scalar = typename TypeParam::Scalar;
-  using Launch = detail::SummingLauncher<Space, Scalar, detail::StoreSum<Scalar>>;
+  using Launch = detail::SummingLauncher<Space, Scalar>;
   const Space space;
   const detail::Reduction<Space, Scalar> reduction(space);
   int fused = 0;
@@ -97,11 +97,13 @@ TYPED_TEST(SpmvTest, ADotInsideTheProductMatchesTheOracle) {
       SCOPED_TRACE(a.name + ": " + plan.description());
       const auto device_x = to_device<Scalar>(x);
       const auto device_y = to_device<Scalar>(x);
-      const Owned<Scalar> groups("groups", Launch::groups(plan.fusing_items()));
-      const Owned<Scalar> dot("dot", 1);
-      plan.run(space, {1, device_x.data(), 0, device_y.data()}, Launch{space, reduction, groups.data(), {dot.data()}});
+      const Owned<Scalar> groups("groups", Launch::count(plan.fusing_items()));
+
+      plan.run(space, {1, device_x.data(), 0, device_y.data()}, Launch{space, reduction, groups.data()});
       EXPECT_EQ(to_host(device_y), y);
-      EXPECT_EQ(to_host(dot)[0], std::inner_product(x.begin(), x.end(), y.begin(), 0.0));
+      const auto parts = to_host(groups);
+      EXPECT_EQ(std::accumulate(parts.begin(), parts.end(), 0.0),
+                std::inner_product(x.begin(), x.end(), y.begin(), 0.0));
       ++fused;
     };
     check(detail::Sliced<TypeParam>(space, device.matrix));

@@ -8,7 +8,8 @@
 #include <array>
 
 #include "matrices/spec.hpp"
-#include "suites/variants.hpp"
+#include "operations/cg/operation.hpp"
+#include "suites/suite.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -37,7 +38,8 @@ void count_products(const std::string& spec) {
   const device::Matrix a(load_matrix(spec));
   const device::Vector x(a.cols, 1);
   const device::Vector y(a.rows);
-  for (const SpmvVariant& variant : own_spmv_variants()) {
+  for (const SpmvVariant<double>& variant : registry().of<SpmvOperation<double>>()) {
+    if (variant.peer) continue;
     const auto product = variant.make(a);
     count("spmv/" + variant.name + "/" + spec, product->moved_bytes(),
           [&] { product->apply(1, x.data(), 0, y.data()); });
@@ -49,7 +51,8 @@ void count_solvers(const std::string& spec, const std::string& kernel, Precondit
   HostArray<double> uneven(a.rows);  // A constant vector may be an eigenvector, for which CG stops at once.
   for (std::int64_t row = 0; row < a.rows; ++row) uneven[row] = static_cast<double>(1 + row % 7);
   const device::Vector b(uneven);
-  for (const CgVariant& variant : own_cg_variants()) {
+  for (const CgVariant<double>& variant : registry().of<CgOperation<double>>()) {
+    if (variant.peer) continue;
     const device::Vector x(a.rows);
     const auto solver = variant.make(a, preconditioner);
     solver->start(b.data(), x.data(), 0);
@@ -59,7 +62,7 @@ void count_solvers(const std::string& spec, const std::string& kernel, Precondit
 }
 
 void count_vectors() {
-  const VectorVariant variant = own_vector_variant();
+  const VectorVariant<double> variant = own_vector_variant<double>();
   const auto calls = variant.make(vector_length);
   const device::Vector x(vector_length, 1);
   const device::Vector y(vector_length, 2);

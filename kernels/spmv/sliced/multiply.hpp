@@ -5,7 +5,7 @@
 namespace sparsemark::detail {
 
 /// What a CPU does for a product that is far larger than its caches. Keep it small: past 8 bytes, nvcc 13.0 orders the
-/// loads of CG's product worse, as ci/load_order.py shows.
+/// loads of CG's product worse, as ci/checks/load_order.py shows.
 struct Streaming {
   bool y_past_cache;
   bool vectors_ahead;

@@ -3,8 +3,8 @@
 #include <cfloat>
 #include <cmath>
 
-#include "harness/verify_dense.hpp"
 #include "matrices/support/parallel.hpp"
+#include "operations/dense/operation.hpp"
 #include "suites/coschedule/jobs/jobs.hpp"
 
 namespace sparsemark::detail::coschedule {

@@ -5,9 +5,9 @@
 
 #include <mutex>
 
-#include "harness/verify_solve.hpp"
 #include "matrices/spec.hpp"
 #include "matrices/support/parallel.hpp"
+#include "operations/cg/verify.hpp"
 #include "suites/coschedule/jobs/jobs.hpp"
 
 namespace sparsemark::detail::coschedule {

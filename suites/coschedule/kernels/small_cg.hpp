@@ -3,7 +3,9 @@
 // size, where a policy must be able to.
 
 #include "kernels/cg/passes.hpp"
+#include "kernels/krylov/scalars.hpp"
 #include "kernels/spmv/csr_row.hpp"
+#include "kernels/vector/dot.hpp"
 #include "suites/coschedule/kernels/sized.hpp"
 
 namespace sparsemark::detail::coschedule {
@@ -24,17 +26,17 @@ struct StartFromZero {
   }
 };
 
+using State = CgState<double>;
+
 struct BeginState {
-  CgState<double>* state;
+  State* state;
   double tolerance;
 
-  KOKKOS_FUNCTION void operator()(const double* bb) const { state->begin(tolerance, bb[0], bb[0], bb[0]); }
-};
-
-struct AddPap {
-  Vectors v;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const At& at, At::Values* sums) const { sums[0] += at(v.p) * at(v.ap); }
+  KOKKOS_FUNCTION void operator()(const double* bb) const {
+    const double sums[] = {bb[0], bb[0], bb[0]};
+    *state = State(tolerance);
+    state->take(State::Begin(), sums);
+  }
 };
 
 class SmallCg {
@@ -48,15 +50,17 @@ class SmallCg {
 
   void iterate(const Launch& launch) const {
     for_each_sized(launch, "sparsemark::csr_row", a_.rows, MultiplyRow<device::Csr>{arrays_, {1, v_.p, 0, v_.ap}});
-    sum<1>(launch, "sparsemark::cg::pap", AddPap{v_}, FindAlpha<double>{v_.state});
-    sum<2>(launch, "sparsemark::cg::residual", UpdateResidual<Space, double>{v_}, FindBeta<double>{v_.state});
+    sum<1>(launch, "sparsemark::cg::pap", DotTerm<Space, double>{v_.p, v_.ap},
+           EndSum<State, State::Curvature>{v_.state});
+    sum<2>(launch, "sparsemark::cg::residual", UpdateResidual<Space, double>{v_},
+           EndSum<State, State::Residual>{v_.state});
     for_each_sized(launch, "sparsemark::cg::direction", At::items(a_.rows),
                    AtElements<Space, double, UpdateDirection<Space, double>>{a_.rows, {v_}});
   }
 
   std::int64_t iterations() const {
-    const CgState<double> state = read_element(Space(), state_, 0);
-    return state.status == CgStatus::iteration_limit ? -1 : state.iterations;
+    const State state = read_element(Space(), state_, 0);
+    return state.running() ? -1 : state.iterations;
   }
 
  private:
@@ -80,9 +84,9 @@ class SmallCg {
   device::Vector r_{a_.rows};
   device::Vector p_{a_.rows};
   device::Vector ap_{a_.rows};
-  Array<Space, CgState<double>> state_ = allocate<Space, CgState<double>>("cg_state", 1);
+  Array<Space, State> state_ = allocate<Space, State>("cg_state", 1);
   Reduction<Space, double> reduction_{Space()};
-  Vectors v_{a_.rows, x_.data(), r_.data(), p_.data(), ap_.data(), nullptr, state_.data()};
+  Vectors v_{a_.rows, x_.data(), r_.data(), p_.data(), ap_.data(), r_.data(), nullptr, state_.data()};
 };
 
 }  // namespace sparsemark::detail::coschedule

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/launch/fused_sum.hpp"
+#include "kernels/spmv/spmv.hpp"
+
+namespace sparsemark::detail {
+
+/// Terms on the device that add up to a dot product. There is room for one more after them.
+template <class Scalar>
+struct PartialSums {
+  Scalar* values;
+  std::int64_t count;
+};
+
+/// The tuned product behind an interface, so that a solver is compiled once for all layouts and index types.
+template <class Space, class Scalar>
+class AnyPlan {
+ public:
+  virtual ~AnyPlan() = default;
+  virtual void apply(const Space& space, const Product<Scalar>& product) const = 0;
+
+  /// Whether it has `multiply_dot`, which forms y = Ax and x·y in one pass.
+  virtual bool fuses_dot() const = 0;
+  virtual PartialSums<Scalar> multiply_dot(const Space& space, const Scalar* x, Scalar* y) const = 0;
+
+  /// Whether it works on the CSR arrays themselves.
+  virtual bool keeps_csr() const = 0;
+  virtual void update_values(const Space& space, Vector<Space, const Scalar> values) = 0;
+  virtual std::int64_t moved_bytes() const = 0;
+  virtual std::string description() const = 0;
+};
+
+template <class Matrix>
+class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar> {
+ public:
+  using Space = typename Matrix::Space;
+  using Scalar = typename Matrix::Scalar;
+
+  TunedPlan(const Space& space, const Matrix& a)
+      : spmv_(space, a),
+        items_(std::visit([](const auto& plan) { return plan.fusing_items(); }, spmv_.plan_)),
+        reduction_(space),
+        partial_sums_(allocate<Space, Scalar>("partial_sums", Summing::count(items_) + 1)) {}
+
+  void apply(const Space& space, const Product<Scalar>& product) const override {
+    std::visit([&](const auto& plan) { plan.run(space, product); }, spmv_.plan_);
+  }
+
+  PartialSums<Scalar> multiply_dot(const Space& space, const Scalar* x, Scalar* y) const override {
+    const Summing launch{space, reduction_, partial_sums_.data()};
+    if (const auto* sliced = std::get_if<Sliced<Matrix>>(&spmv_.plan_)) {
+      sliced->run(space, {1, x, 0, y}, launch);
+    } else if constexpr (on_gpu<Space>) {
+      std::get<Packed<Matrix>>(spmv_.plan_).run(space, {1, x, 0, y}, launch);
+    }
+    return {partial_sums_.data(), Summing::count(items_)};
+  }
+
+  bool fuses_dot() const override { return items_ > 0; }
+  bool keeps_csr() const override { return std::holds_alternative<CsrVector<Matrix>>(spmv_.plan_); }
+  void update_values(const Space& space, typename Matrix::Input values) override { spmv_.update_values(space, values); }
+  std::int64_t moved_bytes() const override { return spmv_.moved_bytes(); }
+  std::string description() const override { return spmv_.description(); }
+
+ private:
+  using Summing = SummingLauncher<Space, Scalar>;
+
+  Spmv<Matrix> spmv_;
+  std::int64_t items_;
+  Reduction<Space, Scalar> reduction_;
+  Array<Space, Scalar> partial_sums_;
+};
+
+template <class Matrix>
+using PlanFor = std::unique_ptr<AnyPlan<typename Matrix::Space, typename Matrix::Scalar>>;
+
+/// A program may instantiate this in one file and declare it `extern` in the others, which then compile no product.
+template <class Matrix>
+PlanFor<Matrix> tuned_plan(const typename Matrix::Space& space, const Matrix& a) {
+  return std::make_unique<TunedPlan<Matrix>>(space, a);
+}
+
+}  // namespace sparsemark::detail

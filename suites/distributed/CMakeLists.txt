@@ -1,0 +1,1 @@
+target_sources(sparsemark_suites PRIVATE cases.cpp findings.cpp halos.cpp)
