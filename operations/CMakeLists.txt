@@ -9,6 +9,7 @@ set(operations
 
 # Beyond none and jacobi. Each is kernels/preconditioners/NAME.hpp, with a struct of that name, capitalised.
 set(preconditioners
+  chebyshev
 )
 
 # The last two folders have no variants of their own.

@@ -5,6 +5,7 @@
 #include <utility>
 #include "kernels/cg/cg.hpp"
 #include "kernels/portability/instances.hpp"
+#include "kernels/preconditioners/chebyshev.hpp"
 #include "tests/kernels/on_device.hpp"
 
 namespace sparsemark::test {
@@ -132,6 +133,30 @@ TYPED_TEST(CgTest, TakesAsManyIterationsAsCgOnTheHost) {
           a, b, Numbers(a.cols), preconditioner, {this->tolerance, 10000, Criterion::textbook},
           [&](const CgResult& result, const Numbers&) { EXPECT_NEAR(result.iterations, expected, 2 + expected / 4); });
     }
+  }
+}
+
+TYPED_TEST(CgTest, ChebyshevTakesTheIterationsOfItsPolynomial) {
+  using Scalar = typename TypeParam::Scalar;
+  for (const Rows& a : {laplacian(25), laplacian(60)}) {
+    const OnDevice<TypeParam> device(a);
+    const Numbers b = whole_numbers(a.cols, 1);
+    // 1 − λ p(λ) = T₃(t) / T₃(t₀), for t = t₀ − λ / radius, on [2.2 / 28, 2.2]. Here D is 4 and λ is under 2.
+    const double radius = 1.1 * 27 / 28;
+    const double t0 = 29.0 / 27;
+    const int expected = host_iterations(a, b, this->tolerance, [&](const Numbers& r) {
+      const Numbers once = oracle(a, 1 / (4 * radius), r, 0, r);
+      Numbers z = oracle(a, 1 / radius, once, -12 * t0, once);
+      for (int i = 0; i < a.cols; ++i) z[i] += (12 * t0 * t0 - 3) * r[i];
+      return z;
+    });
+    const auto x = to_device<Scalar>(Numbers(a.cols));
+    const CgResult result = Cg<TypeParam>(Space(), device.matrix, Chebyshev())
+                                .solve(Space(), to_device<Scalar>(b), x, {this->tolerance, 10000, Criterion::textbook});
+    EXPECT_EQ(result.status, CgStatus::converged) << to_string(result.status);
+    EXPECT_LE(norm(oracle(a, -1, to_host(x), 1, b)), 1.05 * this->tolerance * norm(b));
+    EXPECT_NEAR(result.iterations, expected, 2 + expected / 8);
+    EXPECT_THROW(Cg<TypeParam>(Space(), device.matrix, Chebyshev{2}), std::invalid_argument);
   }
 }
 
