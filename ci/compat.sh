@@ -21,8 +21,9 @@ kernel_tests() {
   local build=build/$2 preset=$3 compiler=$4
   used_root "$1"
   install_inside g++ cmake ninja-build pkg-config ccache python3 "${libraries[@]}" "${@:5}"
+  # The distribution's libraries need its own C++ runtime, which is newer than an older compiler's.
   inside env SPARSEMARK_MAY_INSTALL=1 cmake -B "$build" "${quick[@]}" -DSPARSEMARK_BACKEND="$preset" \
-    -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_FLAGS="${strict:-}"
+    -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_FLAGS="${strict:-}" -DCMAKE_CXX_STANDARD_LIBRARIES=-l:libstdc++.so.6
   inside cmake --build "$build" --target test_kernels
   inside env OMP_PROC_BIND=false "$build/bin/test_kernels" --gtest_brief=1
 }
