@@ -20,10 +20,12 @@ add_library(sparsemark_matrices STATIC
   vector_file.cpp
   collection/cache.cpp
   collection/names.cpp
+  generate/elasticity.cpp
   generate/generators.cpp
   generate/graphs.cpp
   generate/meshes.cpp
   generate/grids.cpp
+  generate/poisson.cpp
   generate/tile.cpp
   mesh/block_plan.cpp
   mesh/colours.cpp

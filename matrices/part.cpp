@@ -85,7 +85,8 @@ std::string scaled_spec(const std::string& spec, double factor) {
   std::smatch found;
   if (!std::regex_search(lower, found, std::regex("^.*[:,]\\s*(?:" + key + ")\\s*=\\s*([^,\\s]+)"))) return {};
   const double size = parse_real(found.str(1)).value_or(0);
-  const int axes = name != "stencil" ? 1 : std::regex_search(lower, std::regex("points\\s*=\\s*[59]")) ? 2 : 3;
+  const bool grid = name == "stencil" || name == "poisson" || name == "elasticity";
+  const int axes = !grid ? 1 : std::regex_search(lower, std::regex(R"(points\s*=\s*[59]|dim\s*=\s*2)")) ? 2 : 3;
   const double scaled = name == "rmat" ? size + std::log2(factor) : size * std::pow(factor, 1.0 / axes);
   std::string result = spec;
   result.replace(found.position(1), found.length(1), std::to_string(std::llround(scaled)));

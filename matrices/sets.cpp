@@ -14,7 +14,7 @@ struct Set {
   std::vector<Member> members;
 };
 
-std::vector<Member> from_collection(std::initializer_list<const char*> names) {
+std::vector<Member> as_written(std::initializer_list<const char*> names) {
   std::vector<Member> members;
   for (const char* name : names) members.push_back({name, false});
   return members;
@@ -51,16 +51,22 @@ const std::vector<Set>& sets() {
         {"circuit:n=2e7"},
         {"rmat:scale=22,degree=24", false},
         {"random:n=5e6,degree=20", false}}},
+      {"set:solves", "six unshifted positive definite problems of 200,000 to a million rows, for a CPU",
+       as_written({"poisson:dim=2,n=1000", "poisson:dim=3,n=100", "poisson:dim=3,n=100,jump=1000",
+                   "poisson:dim=3,n=100,anisotropy=100", "mesh:cells=500000,boundary=dirichlet", "elasticity:n=40"})},
+      {"set:solves-large", "set:solves at 1.6 to 9 million rows, for a GPU",
+       as_written({"poisson:dim=2,n=3000", "poisson:dim=3,n=200", "poisson:dim=3,n=200,jump=1000",
+                   "poisson:dim=3,n=200,anisotropy=100", "mesh:cells=4e6,boundary=dirichlet", "elasticity:n=80"})},
       {"set:reference", "two small stiffness matrices and a large circuit from the collection, all positive definite",
-       from_collection({"HB/bcsstk14", "HB/bcsstk18", "AMD/G3_circuit"})},
+       as_written({"HB/bcsstk14", "HB/bcsstk18", "AMD/G3_circuit"})},
       {"set:spmv-papers", "twelve collection matrices common in SpMV papers, of 1 to 12 million entries",
-       from_collection({"Williams/pdb1HYS", "Williams/consph", "Williams/cant", "Boeing/pwtk", "Bova/rma10",
-                        "DNVS/shipsec1", "Williams/mac_econ_fwd500", "Williams/mc2depi", "Williams/cop20k_A",
-                        "Hamm/scircuit", "Williams/webbase-1M", "Mittelmann/rail4284"})},
+       as_written({"Williams/pdb1HYS", "Williams/consph", "Williams/cant", "Boeing/pwtk", "Bova/rma10", "DNVS/shipsec1",
+                   "Williams/mac_econ_fwd500", "Williams/mc2depi", "Williams/cop20k_A", "Hamm/scircuit",
+                   "Williams/webbase-1M", "Mittelmann/rail4284"})},
       {"set:cg-papers", "twelve positive definite collection matrices common in CG papers, of 4 to 117 million entries",
-       from_collection({"Wissgott/parabolic_fem", "GHS_psdef/apache2", "McRae/ecology2", "CEMW/tmt_sym",
-                        "AMD/G3_circuit", "Schmid/thermal2", "Schenk_AFE/af_shell3", "GHS_psdef/ldoor",
-                        "Janna/Hook_1498", "Janna/Serena", "GHS_psdef/audikw_1", "Janna/Flan_1565"})},
+       as_written({"Wissgott/parabolic_fem", "GHS_psdef/apache2", "McRae/ecology2", "CEMW/tmt_sym", "AMD/G3_circuit",
+                   "Schmid/thermal2", "Schenk_AFE/af_shell3", "GHS_psdef/ldoor", "Janna/Hook_1498", "Janna/Serena",
+                   "GHS_psdef/audikw_1", "Janna/Flan_1565"})},
   };
   return table;
 }

@@ -48,9 +48,15 @@ const std::vector<Generator>& generators() {
        "a file's pattern repeated with fresh values"},
       {"mesh",
        plan_mesh,
-       {"cells", "neighbours", "numbering", "shift", "values", "seed"},
+       {"cells", "neighbours", "numbering", "boundary", "shift", "values", "seed"},
        "cells=200000,neighbours=14",
        "an unstructured 3-D finite-volume mesh, a row a cell"},
+      {"poisson",
+       plan_poisson,
+       {"dim", "n", "jump", "anisotropy", "convection"},
+       "dim=3,n=100",
+       "Poisson's equation on a grid of n a side, unshifted"},
+      {"elasticity", plan_elasticity, {"n", "nu"}, "n=40", "3-D linear elasticity on n hexahedra a side, unshifted"},
   };
   return table;
 }

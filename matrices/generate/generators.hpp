@@ -26,6 +26,8 @@ RowRecipe plan_banded(const Options& options);
 RowRecipe plan_stencil(const Options& options);
 RowRecipe plan_fem(const Options& options);
 RowRecipe plan_mesh(const Options& options);
+RowRecipe plan_poisson(const Options& options);
+RowRecipe plan_elasticity(const Options& options);
 RowRecipe plan_circuit(const Options& options);
 RowRecipe plan_rmat(const Options& options);
 RowRecipe plan_random(const Options& options);

@@ -36,6 +36,12 @@ std::int64_t squared_distance(const Point& a, const Point& b) {
   return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) + (a[2] - b[2]) * (a[2] - b[2]);
 }
 
+std::int64_t cube_side(std::int64_t cells) {
+  std::int64_t side = 1;
+  while (side * side * side < cells) ++side;
+  return side;
+}
+
 /// The radius of a ball that holds so many cells.
 std::int64_t radius_holding(int cells) {
   std::int64_t radius = 0;
@@ -47,8 +53,7 @@ std::int64_t radius_holding(int cells) {
 
 HostMatrix node_graph(std::int64_t nodes, int nodes_in_reach, std::uint64_t seed, RowRange own) {
   const std::int64_t reach = radius_holding(nodes_in_reach);
-  std::int64_t side = 1;
-  while (side * side * side < nodes) ++side;
+  const std::int64_t side = cube_side(nodes);
   const Random random(seed, Random::pattern);
   HostArray<Point> points(nodes);
   for_each_index(nodes, [&](std::int64_t node) {
@@ -119,6 +124,52 @@ std::vector<std::int32_t> front_order(const HostMatrix& graph) {
   return order;
 }
 
+/// The cells with a Dirichlet face: those on the surface of the cube, and the first of any island that is not joined
+/// to one of them, which would make the Laplacian singular.
+std::vector<bool> dirichlet_cells(const HostMatrix& graph) {
+  const std::int64_t cells = graph.rows, side = cube_side(cells);
+  std::vector<bool> held(cells), reached(cells);
+  std::vector<std::int64_t> waiting;
+  const auto hold = [&](std::int64_t start) {
+    held[start] = reached[start] = true;
+    for (waiting.push_back(start); !waiting.empty();) {
+      const auto node = waiting.back();
+      waiting.pop_back();
+      for (auto k = graph.offsets[node]; k < graph.offsets[node + 1]; ++k) {
+        if (!reached[graph.columns[k]]) waiting.push_back(graph.columns[k]);
+        reached[graph.columns[k]] = true;
+      }
+    }
+  };
+  const auto outer = [&](std::int64_t at) { return at % side == 0 || at % side == side - 1; };
+  for (std::int64_t i = 0; i < cells; ++i) {
+    if (outer(i) || outer(i / side) || i < side * side || i + side * side >= cells) hold(i);
+  }
+  for (std::int64_t i = 0; i < cells; ++i) {
+    if (!reached[i]) hold(i);
+  }
+  return held;
+}
+
+/// Some rows of a graph's Laplacian, unshifted, in which a Dirichlet face has weight 1. Row i is the cell order[i].
+HostMatrix dirichlet_laplacian(const HostMatrix& graph, const std::vector<std::int32_t>& order, RowRange own,
+                               DominantValues values) {
+  const auto held = dirichlet_cells(graph);
+  auto matrix = renumbered(graph, order, own);
+  values.shift = 0;
+  values.fill(matrix, own.first);
+  for_each_index(matrix.rows, [&](std::int64_t i) {
+    if (held[order[own.first + i]]) matrix.values[find_entry(matrix, i, own.first + i) - matrix.values.data()] += 1;
+  });
+  return matrix;
+}
+
+std::vector<std::int32_t> same_order(std::int64_t nodes) {
+  std::vector<std::int32_t> order(nodes);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
 }  // namespace
 
 RowRecipe plan_fem(const Options& options) {
@@ -145,8 +196,14 @@ RowRecipe plan_mesh(const Options& options) {
   // Polyhedral cells have about 14 faces, and hexahedra 6.
   const int row_length = 1 + static_cast<int>(options.whole("neighbours", 14, 4, 64));
   const bool scattered = options.choice("numbering", {"natural", "scattered"}) == "scattered";
+  const bool dirichlet = options.choice("boundary", {"none", "dirichlet"}) == "dirichlet";
+  if (dirichlet && options.has("shift")) options.fail("boundary=dirichlet has no shift; give one or the other");
   return [=, values = DominantValues(options)](const RowChoice& choice) {
     const RowRange own = choice.checked(options.spec(), cells, cells, cells * row_length, 2 * csr_entry_bytes);
+    if (dirichlet) {
+      return dirichlet_laplacian(node_graph(cells, row_length, values.seed, {0, cells}),
+                                 scattered ? shuffled_order(cells, values.seed) : same_order(cells), own, values);
+    }
     auto matrix = node_graph(cells, row_length, values.seed, scattered ? RowRange{0, cells} : own);
     if (scattered) matrix = renumbered(matrix, shuffled_order(cells, values.seed), own);
     values.fill(matrix, own.first);

@@ -25,6 +25,7 @@ add_executable(test_matrices
   test_sparsity_plot.cpp
   test_public_data.cpp
   test_reorder.cpp
+  test_solver_problems.cpp
   test_spec.cpp
   test_tile.cpp
   test_vector_file.cpp)

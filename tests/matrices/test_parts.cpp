@@ -28,7 +28,9 @@ TEST(Parts, TheBlocksOfRandomPartsMakeUpTheWholeMatrix) {
   for (const char* spec :
        {"banded:n=90,width=4", "stencil:points=27,n=6", "stencil:points=5,n=9,values=unsymmetric", "fem:nodes=70",
         "fem:nodes=70,numbering=scattered", "mesh:cells=90", "mesh:cells=90,numbering=scattered", "circuit:n=300",
-        "rmat:scale=7", "random:n=200,degree=3", "tile:of=banded:n=9,copies=7,layout=interleaved", "banded:n=2"}) {
+        "rmat:scale=7", "random:n=200,degree=3", "tile:of=banded:n=9,copies=7,layout=interleaved", "banded:n=2",
+        "poisson:dim=2,n=18,jump=9,convection=2", "poisson:n=4", "elasticity:n=2", "mesh:cells=150,boundary=dirichlet",
+        "mesh:cells=150,boundary=dirichlet,numbering=scattered"}) {
     SCOPED_TRACE(spec);
     const HostMatrix whole = load_matrix(spec);
     const auto same = [](std::int64_t i) { return i; };
@@ -70,6 +72,8 @@ TEST(Parts, AScaledSpecKeepsItsOtherOptions) {
   EXPECT_EQ(scaled_spec("banded:n=1e6,width=3", 0.25), "banded:n=250000,width=3");
   EXPECT_EQ(scaled_spec("Stencil:N=100,points=9", 0.25), "Stencil:N=50,points=9");
   EXPECT_EQ(scaled_spec("stencil:n=100", 0.125), "stencil:n=50");
+  EXPECT_EQ(scaled_spec("poisson:dim=2,n=100", 0.25), "poisson:dim=2,n=50");
+  EXPECT_EQ(scaled_spec("elasticity:n=100,nu=0.2", 0.125), "elasticity:n=50,nu=0.2");
   EXPECT_EQ(scaled_spec("fem:nodes=800", 0.5), "fem:nodes=400");
   EXPECT_EQ(scaled_spec("rmat:scale=10", 0.25), "rmat:scale=8");
   EXPECT_EQ(scaled_spec("tile:of=banded:n=9,copies=8", 0.5), "tile:of=banded:n=9,copies=4");
