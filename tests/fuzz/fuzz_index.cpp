@@ -1,7 +1,11 @@
 #include "matrices/collection/index.hpp"
+#include "matrices/collection/names.hpp"
 #include "tests/fuzz/driver.hpp"
 
 using namespace sparsemark::detail;
+
+/// The filter beside the parser calls this, which would link the cache and the downloads.
+std::vector<IndexEntry> sparsemark::detail::load_index(const std::string& /*label*/) { return {}; }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   fuzz(bytes, size, [](TextFile& file) {
