@@ -15,6 +15,8 @@ dependencies:
   - libhwloc
   - libxml2-devel  # hwloc.pc requires it
   - libarchive
+  - libmatio
+  - zlib
   - libcurl
   - openssl
   - gtest

@@ -30,7 +30,8 @@ install_system_packages() {
   has cmake || install_packages cmake
   install_optional "a compiler cache" ccache
   install_optional "study files" libtomlplusplus-dev
-  install_optional "compressed files" libarchive-dev
+  install_optional "compressed and .npz files" libarchive-dev
+  install_optional ".mat files" libmatio-dev zlib1g-dev
   install_optional "downloads" libcurl4-openssl-dev libssl-dev
   if distributions mpicxx; then
     install_optional "MPI" libopenmpi-dev openmpi-bin

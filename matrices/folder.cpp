@@ -28,9 +28,11 @@ bool is_matrix_file(const fs::path& path) {
   for (const char* usual : {".mtx", ".mm", ".csr", ".hb", ".rua", ".rsa", ".rra", ".rza", ".pua", ".psa", ".rb"}) {
     if (extension == usual) return true;
   }
+  if (is_later_hypre_part(path)) return false;
   try {
     TextFile file(path);
-    return format_of(file) != Format::unknown;
+    if (format_of(file) == Format::unknown) return extension == ".npz" || extension == ".npy" || extension == ".petsc";
+    return holds_matrix(file);
   } catch (const InputError&) {
     return true;
   }

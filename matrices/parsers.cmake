@@ -3,18 +3,33 @@ set(SPARSEMARK_PARSERS
   collection/index.cpp
   generate/options.cpp
   generate/values.cpp
+  read/amgx.cpp
+  read/binary_arrays.cpp
   read/boeing.cpp
   read/compressed_lines.cpp
   read/csr_text.cpp
+  read/entry_list.cpp
+  read/fields.cpp
+  read/file_spec.cpp
   read/foam.cpp
   read/formats.cpp
   read/fortran_fields.cpp
+  read/hypre.cpp
   read/kept_pipes.cpp
   read/market_entries.cpp
+  read/matlab4.cpp
   read/matrix_market.cpp
   read/metis.cpp
+  read/npy.cpp
+  read/npz.cpp
   read/number_list.cpp
+  read/octave.cpp
+  read/petsc.cpp
+  read/seekable_file.cpp
   read/text_file.cpp
+  read/triplets.cpp
+  read/utf16_source.cpp
+  read/variables.cpp
   support/assemble.cpp
   support/limits.cpp
   support/parallel.cpp

@@ -38,6 +38,8 @@ std::optional<Named> as_named(const std::string& spec) {
   const auto colon = text.find(':');
   const auto name = lower_case(trimmed(text.substr(0, colon)));
   if (colon != std::string_view::npos && name.find_first_of("/.") == std::string::npos) {
+    const bool reserved = name == "set" || name == "collection" || find_generator(name) != nullptr;
+    if (!reserved && file_named_by(spec)) return std::nullopt;
     return Named{name, trimmed(text.substr(colon + 1))};
   }
   return find_generator(name) != nullptr ? std::optional(Named{name, {}}) : std::nullopt;
@@ -94,10 +96,9 @@ Recipe plan_matrix(const std::string& spec) {
   if (const RowRecipe rows = plan_rows(spec)) return [rows] { return rows({}); };
   if (const auto folder = poly_mesh_at(spec)) return [folder] { return read_poly_mesh(*folder); };
   if (is_collection_name(spec)) return [name = resolve_name(spec)] { return load_collection_matrix(name); };
-  require_file(spec);
-  return [spec] {
-    TextFile file(spec);
-    return read_matrix(file);
+  return [chosen = parse_file_spec(spec)] {
+    TextFile file(chosen.path);
+    return read_matrix(file, chosen);
   };
 }
 
@@ -119,8 +120,10 @@ std::vector<std::string> files_of(const std::string& spec) {
     if (as_named(source)) continue;
     if (const auto folder = poly_mesh_at(source)) {
       for (const auto& entry : std::filesystem::directory_iterator(*folder)) files.push_back(entry.path());
+    } else if (is_collection_name(source)) {
+      files.push_back(cache_path(archive_file(source)));
     } else {
-      files.push_back(is_collection_name(source) ? cache_path(archive_file(source)) : source);
+      for (auto& part : hypre_parts(file_named_by(source).value_or(source))) files.push_back(std::move(part));
     }
   }
   return files;

@@ -23,6 +23,8 @@ class Options {
   std::string choice(const std::string& key, const std::vector<std::string>& choices) const;
   /// In lower case, and empty if it is not given.
   std::string text(const std::string& key) const;
+  /// Empty if it is not given.
+  std::string as_typed(const std::string& key) const { return has(key) ? values_.at(key) : ""; }
   /// A required option, with a leading `~/` expanded, which a shell does not do inside a word.
   std::string path(const std::string& key) const;
   std::uint64_t seed() const;

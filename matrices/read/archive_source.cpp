@@ -30,6 +30,18 @@ class ArchiveSource : public ByteSource {
     next_member();
   }
 
+  /// Starts at the first member of a zip archive, which messages call `name`.
+  ArchiveSource(const std::string& path, std::string name) : path_(std::move(name)), zip_(true) {
+    archive_read_support_format_zip_seekable(archive_.get());
+    if (archive_read_open_filename(archive_.get(), path.c_str(), 1 << 18) != ARCHIVE_OK) {
+      throw InputError(path_ + ": cannot be read: the zip archive is damaged or cut short");
+    }
+    next_member();
+  }
+
+  bool ended() const { return ended_; }
+  const std::string& member() const { return member_; }
+
   bool is_tar() const { return (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR; }
 
   bool next_member() {
@@ -56,18 +68,22 @@ class ArchiveSource : public ByteSource {
 
   bool compressed() const override { return archive_filter_code(archive_.get(), 0) != ARCHIVE_FILTER_NONE; }
 
-  std::string name_within(std::string file) const override { return is_tar() ? file + "(" + member_ + ")" : file; }
+  std::string name_within(std::string file) const override {
+    return is_tar() || zip_ ? file + "(" + member_ + ")" : file;
+  }
 
  private:
   [[noreturn]] void fail() const {
     const char* cause = archive_error_string(archive_.get());
-    throw InputError(fmt::format("{}: cannot be read: {}", path_, cause != nullptr ? cause : "it is damaged"));
+    std::string_view lines = cause != nullptr ? cause : "it is damaged";
+    throw InputError(fmt::format("{}: cannot be read: {}", path_, lines.substr(0, lines.find('\n'))));
   }
 
   std::string path_;
   std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
   std::string member_;  ///< empty unless it is a regular file
   bool ended_ = false;
+  bool zip_ = false;
 };
 
 }  // namespace
@@ -84,6 +100,20 @@ std::unique_ptr<ByteSource> open_member(const std::string& path, const std::stri
   auto source = std::make_unique<ArchiveSource>(path);
   if (!source->find_member(name, suffix)) return nullptr;
   return source;
+}
+
+std::vector<ZipMember> zip_members(const std::string& path, const std::string& name) {
+  constexpr std::size_t most = 1000;
+  std::vector<ZipMember> members;
+  for (ArchiveSource source(path, name); !source.ended(); source.next_member()) {
+    if (members.size() == most) throw InputError(fmt::format("{}: has more than {} members", name, most));
+    members.push_back({source.member(), [path, name, index = members.size()]() -> std::unique_ptr<ByteSource> {
+                         auto opened = std::make_unique<ArchiveSource>(path, name);
+                         for (std::size_t i = 0; i < index; ++i) opened->next_member();
+                         return opened;
+                       }});
+  }
+  return members;
 }
 
 void require_whole_archive(const std::string& path) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "matrices/support/text.hpp"
 
@@ -30,6 +32,14 @@ inline bool is_packed_extension(const std::string& extension) {
   return false;
 }
 
+/// UTF-16 text as UTF-8. `start` has been read from `rest` already, and holds the byte-order mark.
+std::unique_ptr<ByteSource> from_utf16(const std::string& name, std::string start, std::unique_ptr<ByteSource> rest);
+
+struct ZipMember {
+  std::string name;
+  std::function<std::unique_ptr<ByteSource>()> open;
+};
+
 // These throw InputError. They are defined in archive_source.cpp, or in plain_source.cpp without libarchive.
 
 /// A file's contents or, if it is a tar archive, its member NAME/NAME.mtx or NAME/NAME.rb.
@@ -37,6 +47,9 @@ std::unique_ptr<ByteSource> open_source(const std::string& path);
 
 /// An archive's member NAME/NAME`suffix`.mtx or .rb, or null. An empty `name` stands for any NAME.
 std::unique_ptr<ByteSource> open_member(const std::string& path, const std::string& name, const std::string& suffix);
+
+/// The files in a zip archive, none of which is inflated yet. Messages call it `name`.
+std::vector<ZipMember> zip_members(const std::string& path, const std::string& name);
 
 /// Reads an archive to its end, to find out whether it was cut short.
 void require_whole_archive(const std::string& path);

@@ -6,8 +6,26 @@
 #include "matrices/support/parallel.hpp"
 
 namespace sparsemark::detail {
+namespace {
+
+bool indices_ascend(const CompressedLines& lines) {
+  const std::int64_t count = lines.starts.size() - 1;
+  return count == find_first(count, [&](std::int64_t line) {
+           const auto end = lines.indices.begin() + lines.starts[line + 1];
+           return std::adjacent_find(lines.indices.begin() + lines.starts[line], end, std::greater_equal<>()) != end;
+         });
+}
+
+}  // namespace
+
+bool CompressedLines::spans(std::int64_t entries) const {
+  return starts.front() == 0 && starts.back() == entries && std::is_sorted(starts.begin(), starts.end());
+}
 
 HostMatrix assemble_lines(std::int32_t rows, std::int32_t cols, CompressedLines lines, Symmetry symmetry) {
+  if (!lines.by_columns && symmetry == Symmetry::general && !lines.values.empty() && indices_ascend(lines)) {
+    return {rows, cols, std::move(lines.starts), std::move(lines.indices), std::move(lines.values)};
+  }
   constexpr std::int64_t batch_length = 1 << 16;
   const auto count = lines.starts.back();
   std::vector<EntryBatch> batches(ceil_divide(count, batch_length));

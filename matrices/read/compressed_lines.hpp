@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "matrices/support/assemble.hpp"
 
@@ -11,9 +10,12 @@ namespace sparsemark::detail {
 /// column the indices may be in any order and may repeat.
 struct CompressedLines {
   bool by_columns = false;
-  std::vector<std::int64_t> starts;
-  std::vector<std::int32_t> indices;
-  std::vector<double> values;  ///< empty for a pattern, whose entries are 1
+  HostArray<std::int64_t> starts;
+  HostArray<std::int32_t> indices;
+  HostArray<double> values;  ///< empty for a pattern, whose entries are 1
+
+  /// Whether `starts`, which is not empty, rises from 0 to `entries`.
+  bool spans(std::int64_t entries) const;
 };
 
 HostMatrix assemble_lines(std::int32_t rows, std::int32_t cols, CompressedLines lines, Symmetry symmetry);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "matrices/read/compressed_lines.hpp"
+#include "matrices/read/fields.hpp"
 #include "matrices/read/number_list.hpp"
 #include "matrices/support/limits.hpp"
 #include "matrices/support/text.hpp"
@@ -39,9 +40,10 @@ class CsrFields {
 
   /// An edge list starts with two numbers too, so the message says what the file was taken for.
   [[noreturn]] void fail(const std::string& cause) const {
-    file_.fail(file_.line(), cause +
-                                 " (read as CSR text: n nnz, values, row pointers, column indices, from 0; "
-                                 "a METIS graph's name must end in .graph)");
+    file_.fail(file_.line(),
+               cause +
+                   " (read as CSR text: n nnz, values, row pointers, column indices, from 0; "
+                   "a METIS graph's name must end in .graph, and FILE:format=triplets reads an edge list)");
   }
 
   TextFile& file_;
@@ -51,6 +53,7 @@ class CsrFields {
 }  // namespace
 
 bool looks_like_csr_text(std::string_view head) {
+  take_title(head);
   while (!head.empty()) {
     auto line = without_comment(take_line(head));
     auto first = take_word(line);
@@ -61,7 +64,22 @@ bool looks_like_csr_text(std::string_view head) {
   return false;
 }
 
+bool is_whole_csr_text(std::string_view head) {
+  take_title(head);
+  std::vector<std::string_view> words;
+  while (!head.empty()) {
+    for (const auto word : split_words(without_comment(take_line(head)))) words.push_back(word);
+  }
+  const auto at = [&](std::size_t i) {
+    return i < words.size() ? parse_whole(words[i].substr(0, words[i].find_last_not_of(',') + 1)).value_or(-1) : -1;
+  };
+  const std::int64_t count = words.size(), n = at(0), entries = at(1);
+  return n > 0 && n < count && entries >= 0 && entries < count && count == 3 + n + 2 * entries &&
+         at(2 + entries) == 0 && at(2 + entries + n) == entries;
+}
+
 HostMatrix read_csr_text(TextFile& file) {
+  skip_title(file);
   constexpr auto any = std::numeric_limits<std::int64_t>::max();
   CsrFields fields(file);
   const auto n = fields.whole("row count", 0, any);

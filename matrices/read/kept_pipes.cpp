@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "matrices/errors.hpp"
+#include "matrices/read/file_spec.hpp"
 #include "matrices/support/limits.hpp"
 #include "matrices/support/text.hpp"
 
@@ -26,7 +27,8 @@ std::string variable_of(const std::string& path) {
 
 }  // namespace
 
-void keep_pipe(const std::string& path) {
+void keep_pipe(const std::string& spec) {
+  const std::string path = file_named_by(spec).value_or(spec);
   const std::string variable = variable_of(path);
   if (variable.empty() || std::getenv(variable.c_str()) != nullptr) return;
   const auto fail = [&](const std::string& cause) {

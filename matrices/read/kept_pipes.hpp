@@ -5,9 +5,9 @@
 
 namespace sparsemark::detail {
 
-/// If the path is a pipe, copies it into a nameless temporary file, which this process and those that it starts then
+/// If the SPEC names a pipe, copies it into a nameless temporary file, which this process and those that it starts then
 /// read in its place. Throws InputError.
-void keep_pipe(const std::string& path);
+void keep_pipe(const std::string& spec);
 
 /// The path of that copy if there is one, and otherwise the path itself.
 std::string path_to_read(const std::string& path);

@@ -42,11 +42,13 @@ class EntryParser {
   }
 
   std::int32_t index(const char* what, std::int32_t count) {
-    if (std::int32_t plain = 0; read_plain(plain, [&] { return plain >= 1 && plain <= count; })) return plain - 1;
+    const std::int32_t first = header_.amgx.from_zero ? 0 : 1, last = count - 1 + first;
+    if (std::int32_t plain = 0; read_plain(plain, [&] { return plain >= first && plain <= last; }))
+      return plain - first;
     const auto word = take_word();
     const auto number = parse_whole(word);
-    if (!number || *number < 1 || *number > count) throw InputError(why_not_whole(what, word, 1, count));
-    return static_cast<std::int32_t>(*number - 1);
+    if (!number || *number < first || *number > last) throw InputError(why_not_whole(what, word, first, last));
+    return static_cast<std::int32_t>(*number - first);
   }
 
   double value() {

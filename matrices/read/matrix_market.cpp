@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -27,7 +28,8 @@ Banner parse_banner(const TextFile& file, std::string_view line) {
     file.fail(file.line(),
               "no Matrix Market banner: expected a line like "
               "'%%MatrixMarket matrix coordinate real general', found " +
-                  excerpt(line) + "; nor is this a Harwell-Boeing, Rutherford-Boeing or CSR text file");
+                  excerpt(line) +
+                  "; nor is this another format that sparsemark knows (FILE:format=triplets reads bare entries)");
   }
   const std::string lower = lower_case(line);
   const auto words = split_words(lower);
@@ -58,9 +60,9 @@ struct Sizes {
   double entries;
 };
 
-Sizes read_sizes(TextFile& file, const Banner& banner) {
+Sizes read_sizes(TextFile& file, const Banner& banner, AmgxOptions& amgx) {
   auto line = file.next_line();
-  while (!line.empty() && line.front() == '%') line = file.next_line();
+  for (; !line.empty() && line.front() == '%'; line = file.next_line()) amgx.parse(line);
   const auto form = fmt::format("{}{}", banner.vector ? "LENGTH" : "ROWS COLUMNS", banner.array ? "" : " ENTRIES");
   if (line.empty()) file.fail(file.line(), "the file ends before its size line, " + form);
 
@@ -98,9 +100,8 @@ bool is_market_banner(std::string_view line) {
 
 MarketHeader read_market_header(TextFile& file, std::string_view banner) {
   const Banner kind = parse_banner(file, banner);
-  const Sizes sizes = read_sizes(file, kind);
-
   MarketHeader header;
+  const Sizes sizes = read_sizes(file, kind, header.amgx);
   header.indices = kind.array ? 0 : kind.vector ? 1 : 2;
   header.has_values = !kind.pattern;
   header.symmetry = kind.symmetry;
@@ -116,12 +117,14 @@ MarketHeader read_market_header(TextFile& file, std::string_view banner) {
 
 namespace {
 
+using NextBlock = std::function<std::string()>;
+
 /// A few blocks for each thread: the text is never held whole.
-std::vector<std::string> read_round(TextFile& file) {
+std::vector<std::string> read_round(const NextBlock& next_block) {
   const std::size_t count = std::clamp(2 * thread_count(), 8, 64);
   std::vector<std::string> round;
   while (round.size() < count) {
-    auto text = file.next_block();
+    auto text = next_block();
     if (text.empty()) break;
     round.push_back(std::move(text));
   }
@@ -129,12 +132,13 @@ std::vector<std::string> read_round(TextFile& file) {
 }
 
 /// Parses `round` and replaces it with the next one, which one thread reads and decompresses meanwhile.
-std::vector<ParsedBlock> parse_round(std::vector<std::string>& round, TextFile& file, const MarketHeader& header) {
+std::vector<ParsedBlock> parse_round(std::vector<std::string>& round, const NextBlock& next_block,
+                                     const MarketHeader& header) {
   const auto texts = std::exchange(round, {});
   std::vector<ParsedBlock> blocks(texts.size());
   for_each_task(texts.size() + 1, [&](std::int64_t task) {
     if (task == 0) {
-      round = read_round(file);
+      round = read_round(next_block);
     } else {
       blocks[task - 1] = parse_market_block(texts[task - 1], header);
     }
@@ -144,13 +148,15 @@ std::vector<ParsedBlock> parse_round(std::vector<std::string>& round, TextFile& 
 
 }  // namespace
 
-HostMatrix read_matrix_market(TextFile& file, std::string_view first_line) {
+Variables read_matrix_market(TextFile& file, std::string_view first_line) {
   const MarketHeader header = read_market_header(file, first_line);
   std::vector<EntryBatch> batches;
   std::int64_t line = header.size_line;
   std::int64_t found = 0;
-  for (auto round = read_round(file); !round.empty();) {
-    auto blocks = parse_round(round, file, header);
+  AmgxBody amgx(file, header.entries);
+  const NextBlock next_block = [&] { return header.amgx.has_appendix() ? amgx.next_block() : file.next_block(); };
+  for (auto round = read_round(next_block); !round.empty();) {
+    auto blocks = parse_round(round, next_block, header);
     std::vector<std::int64_t> firsts;
     for (const auto& block : blocks) {
       line += block.lines;
@@ -170,7 +176,16 @@ HostMatrix read_matrix_market(TextFile& file, std::string_view first_line) {
   if (found != header.entries) {
     file.fail(header.size_line, fmt::format("{} entries declared, {} found", header.entries, found));
   }
-  return assemble(header.rows, header.cols, std::move(batches));
+  auto appendix = header.amgx.has_appendix() ? amgx.read_appendix(header.amgx, header.rows, header.cols, line)
+                                             : AmgxBody::Appendix();
+  if (header.amgx.diagonal) batches.emplace_back(appendix.diagonal, header.rows);
+
+  Variables variables;
+  variables.push_back(loaded_variable("A", assemble(header.rows, header.cols, std::move(batches))));
+  if (header.amgx.rhs) variables.push_back(dense_variable("b", header.rows, 1, std::move(appendix.rhs), false));
+  if (header.amgx.solution)
+    variables.push_back(dense_variable("x", header.cols, 1, std::move(appendix.solution), false));
+  return variables;
 }
 
 }  // namespace sparsemark::detail

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "matrices/host_matrix.hpp"
+#include "matrices/read/amgx.hpp"
 #include "matrices/read/text_file.hpp"
+#include "matrices/read/variables.hpp"
 #include "matrices/support/assemble.hpp"
 
 namespace sparsemark::detail {
@@ -20,6 +22,7 @@ struct MarketHeader {
   std::int32_t cols = 0;
   std::int64_t entries = 0;    ///< entry lines, before mirroring
   std::int64_t size_line = 0;  ///< its line number
+  AmgxOptions amgx;
 };
 
 bool is_market_banner(std::string_view line);
@@ -41,7 +44,7 @@ ParsedBlock parse_market_block(std::string_view text, const MarketHeader& header
 void complete_market_entries(std::vector<Entry>& entries, std::int64_t first, const MarketHeader& header);
 
 /// Reads the rest of a Matrix Market file. The caller has taken the first line, by which it chooses among formats.
-/// Throws InputError naming the first bad line.
-HostMatrix read_matrix_market(TextFile& file, std::string_view first_line);
+/// The matrix is called A, and the vectors that AmgX appends b and x. Throws InputError naming the first bad line.
+Variables read_matrix_market(TextFile& file, std::string_view first_line);
 
 }  // namespace sparsemark::detail

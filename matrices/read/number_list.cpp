@@ -1,5 +1,6 @@
 #include "matrices/read/number_list.hpp"
 
+#include "matrices/read/fields.hpp"
 #include "matrices/support/text.hpp"
 
 namespace sparsemark::detail {
@@ -30,8 +31,16 @@ double NumberList::real(std::string_view word) const {
 
 HostArray<double> read_number_list(TextFile& file) {
   HostArray<double> numbers;
+  skip_title(file);
   NumberList list(file);
-  for (auto word = list.next_word(); !word.empty(); word = list.next_word()) numbers.push_back(list.real(word));
+  Fields fields;
+  for (auto word = list.next_word(); !word.empty(); word = list.next_word()) {
+    if (word.front() == ',' && (word.size() == 1 || word.find('.') != std::string_view::npos)) word.remove_prefix(1);
+    fields.split(word);
+    // "1,5" may be one number with a decimal comma. "1.5,2" and "1,5,2" cannot be.
+    if (fields.size() == 2 && word.find_first_of(".;|") == std::string_view::npos) list.real(word);
+    for (std::size_t i = 0; i < fields.size(); ++i) numbers.push_back(fields.real(file, i));
+  }
   if (numbers.empty()) file.fail(file.line(), "the file holds no numbers");
   return numbers;
 }

@@ -26,7 +26,7 @@ class NumberList {
   std::string_view rest_of_line_;
 };
 
-/// Reads a whole file as a list of at least one number. Throws InputError.
+/// Reads a whole file as a list of at least one number, after any title. Throws InputError.
 HostArray<double> read_number_list(TextFile& file);
 
 }  // namespace sparsemark::detail

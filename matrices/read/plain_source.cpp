@@ -40,6 +40,10 @@ std::unique_ptr<ByteSource> open_member(const std::string& path, const std::stri
   return nullptr;
 }
 
+std::vector<ZipMember> zip_members(const std::string&, const std::string& name) {
+  throw UnsupportedInput(name + ": this build has no libarchive, which reads .npz files; rebuild with libarchive");
+}
+
 void require_whole_archive(const std::string& path) { require_archive_support(path); }
 
 }  // namespace sparsemark::detail

@@ -83,7 +83,34 @@ std::string TextFile::next_block() {
   return block_.substr(std::exchange(taken_, block_.size()));
 }
 
+std::string_view TextFile::peek(std::size_t count) {
+  if (!block_.empty()) return block_;
+  for (auto held = unfinished_line_.size(); held < count; held = unfinished_line_.size()) {
+    unfinished_line_.resize(count);
+    unfinished_line_.resize(held + source_->read(unfinished_line_.data() + held, count - held));
+    if (unfinished_line_.size() == held) break;
+  }
+  return unfinished_line_;
+}
+
+std::size_t TextFile::read_bytes(char* into, std::size_t count) {
+  if (count == 0) return 0;
+  std::size_t done = unfinished_line_.copy(into, count);
+  unfinished_line_.erase(0, done);
+  while (done < count) {
+    const auto more = source_->read(into + done, count - done);
+    if (more == 0) break;
+    done += more;
+  }
+  return done;
+}
+
 std::string TextFile::read_lines() {
+  if (!std::exchange(encoding_known_, true)) {
+    if (const auto mark = peek(2).substr(0, 2); mark == "\xFF\xFE" || mark == "\xFE\xFF") {
+      source_ = from_utf16(name_, std::exchange(unfinished_line_, {}), std::move(source_));
+    }
+  }
   std::string text = std::exchange(unfinished_line_, {});
   while (text.size() <= longest_line_bytes) {
     const auto held = text.size();
@@ -107,6 +134,8 @@ std::string TextFile::place(std::int64_t line) const {
 }
 
 void TextFile::fail(std::int64_t line, const std::string& cause) const { throw InputError(place(line) + ": " + cause); }
+
+void TextFile::fail(const std::string& cause) const { throw InputError(name_ + ": " + cause); }
 
 void TextFile::require_length(std::int64_t line, double entries, int entry_bytes) const {
   // A small file is read instead, which gives the exact count.

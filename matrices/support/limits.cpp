@@ -22,4 +22,11 @@ void require_room(const std::string& where, double rows, double cols, double ent
   }
 }
 
+void require_few_duplicates(const std::string& where, double rows, double cols, double entries) {
+  if (entries > 4e6 && entries > 100 * rows * cols) {
+    throw InputError(fmt::format("{}: {:.0f} entries are far more than a {:.0f} x {:.0f} matrix has places for", where,
+                                 entries, rows, cols));
+  }
+}
+
 }  // namespace sparsemark::detail

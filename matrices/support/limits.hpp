@@ -24,4 +24,8 @@ double cgroup_memory_limit(const std::string& membership, const std::string& mou
 /// vectors of a product would not fit in memory. Sizes are doubles so that a caller's products cannot overflow.
 void require_room(const std::string& where, double rows, double cols, double entries, double entry_bytes);
 
+/// Throws InputError if there are very many entries, and a hundred for each place in the matrix. A small archive can
+/// expand to that.
+void require_few_duplicates(const std::string& where, double rows, double cols, double entries);
+
 }  // namespace sparsemark::detail

@@ -12,11 +12,12 @@ add_compile_options(-O1 -gline-tables-only -Wall -Wextra ${sanitizers})
 add_link_options(${sanitizers})
 
 include(../../matrices/parsers.cmake)
-add_library(parsers STATIC driver.cpp ../../matrices/read/plain_source.cpp ${SPARSEMARK_PARSERS})
+add_library(parsers STATIC driver.cpp ../../matrices/read/plain_source.cpp ../../matrices/read/no_matlab.cpp
+  ${SPARSEMARK_PARSERS})
 target_include_directories(parsers PUBLIC ../..)
 target_link_libraries(parsers PRIVATE OpenMP::OpenMP_CXX fmt::fmt)
 
-foreach(target IN ITEMS boeing csr_text foam index market metis)
+foreach(target IN ITEMS boeing csr_text foam index market matlab4 metis numpy octave petsc triplets)
   add_executable(fuzz_${target} fuzz_${target}.cpp)
   target_link_libraries(fuzz_${target} PRIVATE parsers)
 endforeach()

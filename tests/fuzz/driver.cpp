@@ -42,14 +42,24 @@ void check(const HostMatrix& matrix) {
   }
 }
 
-void fuzz(const std::uint8_t* bytes, std::size_t size, void (*parse)(TextFile&)) {
+void check(const Variables& variables) {
+  for (const auto& variable : variables) {
+    const HostMatrix matrix = variable.load();
+    check(matrix);
+    check(matrix.rows == variable.rows && matrix.cols == variable.cols);
+  }
+}
+
+std::unique_ptr<ByteSource> source_of(const std::string& bytes) { return std::make_unique<MemorySource>(bytes); }
+
+void fuzz(const std::uint8_t* bytes, std::size_t size, void (*parse)(TextFile&), Place place) {
   constexpr std::size_t block_bytes = 61;  // Short inputs then cross block ends too.
-  TextFile file("input", std::make_unique<MemorySource>(std::string(bytes, bytes + size)), block_bytes);
+  TextFile file("input", source_of(std::string(bytes, bytes + size)), block_bytes);
   try {
     parse(file);
   } catch (const InputError& error) {
     const std::string message = error.what();
-    check(message.rfind("input:", 0) == 0 && message[6] >= '1' && message[6] <= '9');
+    check(message.rfind("input:", 0) == 0 && (place == Place::file || (message[6] >= '1' && message[6] <= '9')));
     check(message.find_first_of("\r\n") == std::string::npos);
   }
 }

@@ -9,6 +9,7 @@ include(GoogleTest)
 
 add_executable(test_matrices
   main.cpp
+  test_binary_formats.cpp
   test_boeing.cpp
   test_csr_text.cpp
   test_describe.cpp
@@ -27,14 +28,22 @@ add_executable(test_matrices
   test_reorder.cpp
   test_solver_problems.cpp
   test_spec.cpp
+  test_text_formats.cpp
   test_tile.cpp
   test_vector_file.cpp)
 target_link_libraries(test_matrices PRIVATE sparsemark_matrices GTest::gtest OpenMP::OpenMP_CXX fmt::fmt)
 target_compile_definitions(test_matrices PRIVATE SPARSEMARK_KNOWN_RESULTS="${CMAKE_CURRENT_SOURCE_DIR}/public_data.tsv")
 
 if(LibArchive_FOUND)
-  target_sources(test_matrices PRIVATE test_compressed.cpp)
+  target_sources(test_matrices PRIVATE test_compressed.cpp test_npz.cpp)
+  set_property(SOURCE test_binary_formats.cpp APPEND PROPERTY COMPILE_DEFINITIONS SPARSEMARK_HAS_LIBARCHIVE)
   target_link_libraries(test_matrices PRIVATE LibArchive::LibArchive)
+endif()
+
+if(TARGET PkgConfig::matio)
+  target_sources(test_matrices PRIVATE test_matlab.cpp)
+  target_link_libraries(test_matrices PRIVATE PkgConfig::matio)
+  set_property(SOURCE test_binary_formats.cpp APPEND PROPERTY COMPILE_DEFINITIONS SPARSEMARK_HAS_MATIO)
 endif()
 
 if(LibArchive_FOUND AND CURL_FOUND AND OpenSSL_FOUND)

@@ -53,7 +53,7 @@ class TrickleSource : public ByteSource {
 
 HostMatrix read_in_steps(const std::string& text, std::size_t step) {
   TextFile file("text", std::make_unique<TrickleSource>(text, step));
-  return read_matrix_market(file, file.next_line());
+  return read_matrix_market(file, file.next_line()).front().load();
 }
 
 TEST(MatrixMarketProperties, RandomFilesGiveTheirEntries) {

@@ -162,6 +162,23 @@ TEST_F(PublicData, ArchivesOfferTheirRightHandSides) {
   EXPECT_FALSE(bundled_right_hand_side(path("collection/MM/Pajek/Journals.tar.gz")));
 }
 
+TEST_F(PublicData, OtherProgramsFilesReadAsTheirIndexSays) {
+  const auto b = read_vector(path("formats/system-b.mtx"));
+  for (auto expected : table("formats/index.tsv")) {
+    const auto file = path("formats/" + expected["file"]);
+    SCOPED_TRACE(file);
+    if (holds(expected["has rhs"], "is the rhs")) {
+      EXPECT_EQ(read_vector(file), b);
+    } else if (!holds(load_error(file), "this build has no")) {
+      const auto matrix = load_matrix(file);
+      EXPECT_EQ(fmt::format("{} {} {}", matrix.rows, matrix.cols, matrix.entries()),
+                expected["rows"] + " " + expected["cols"] + " " + expected["entries"]);
+      EXPECT_NEAR(describe(matrix).norm_ax, std::stod(expected["norm_ax"]), 1e-12);
+      EXPECT_EQ(embedded_right_hand_side(file), expected["has rhs"] == "yes" ? std::optional(b) : std::nullopt);
+    }
+  }
+}
+
 TEST_F(PublicData, TheCollectionSetsAreInTheIndex) {
   setenv("SPARSEMARK_MATRIX_CACHE", path("collection").c_str(), 1);
   std::map<std::string, IndexEntry> index;
