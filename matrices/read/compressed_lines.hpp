@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "matrices/support/assemble.hpp"
 
@@ -17,6 +18,11 @@ struct CompressedLines {
   /// Whether `starts`, which is not empty, rises from 0 to `entries`.
   bool spans(std::int64_t entries) const;
 };
+
+/// The entries, for `assemble`. These indices and values stand in for those of `lines`, so that a library's own arrays
+/// need no copy. Null values are all 1.
+std::vector<EntryBatch> batch_lines(std::int32_t rows, const CompressedLines& lines, const std::int32_t* indices,
+                                    const double* values, Symmetry symmetry);
 
 HostMatrix assemble_lines(std::int32_t rows, std::int32_t cols, CompressedLines lines, Symmetry symmetry);
 

@@ -37,7 +37,11 @@ void mend_sparse_logical(std::string& start) {
 class InflatedMatFile : public ByteSource {
  public:
   InflatedMatFile(const SeekableFile& file, const MatElement& element)
-      : name_(file.name()), file_(file.path(), std::ios::binary), header_(header_bytes, '\0'), left_(element.bytes) {
+      : name_(file.name()),
+        file_(file.path(), std::ios::binary),
+        header_(header_bytes, '\0'),
+        left_(element.bytes),
+        declared_(element.inflated_bytes) {
     file_.read(header_.data(), header_bytes).seekg(element.start);
     if (inflateInit(&stream_) != Z_OK) throw std::bad_alloc();
   }
@@ -79,6 +83,9 @@ class InflatedMatFile : public ByteSource {
                                      stream_.msg != nullptr ? stream_.msg : "it ends too soon"));
       }
     }
+    if (declared_ > 0 && static_cast<std::int64_t>(stream_.total_out) > declared_ + 16) {
+      throw InputError(name_ + ": a compressed variable expands past the length that it declares");
+    }
     return capacity - stream_.avail_out;
   }
 
@@ -86,6 +93,7 @@ class InflatedMatFile : public ByteSource {
   std::ifstream file_;
   std::string header_;
   std::int64_t left_;
+  std::int64_t declared_;  ///< 0 while it is not known
   std::array<char, 1 << 16> input_{};
   z_stream stream_{};
   bool ended_ = false;
@@ -150,6 +158,7 @@ std::vector<MatElement> mat_elements(const SeekableFile& file) {
   };
 
   std::vector<MatElement> elements;
+  std::int64_t members_bytes = 0;
   for (std::int64_t at = header_bytes; at < file.bytes(); at = elements.back().start + elements.back().bytes) {
     std::array<char, 8> tag{};
     stream.seekg(at).read(tag.data(), tag.size());
@@ -168,9 +177,12 @@ std::vector<MatElement> mat_elements(const SeekableFile& file) {
     std::array<char, header_bytes + 20> start{};
     TextFile(file.name(), inflated_mat_file(file, element)).read_bytes(start.data(), start.size());
     const auto inflated = word_at(&start[header_bytes + 4]), type = word_at(&start[header_bytes + 16]) % 256;
-    if ((type == cell_class || type == struct_class) && inflated > most_inflated_bytes(file.bytes())) {
-      throw InputError(fmt::format("{}: a variable would expand to {} MB; save it without compression", file.name(),
-                                   inflated / 1'000'000));
+    elements.back().inflated_bytes = std::max<std::int64_t>(inflated, 1);
+    elements.back().has_members = type == cell_class || type == struct_class;
+    members_bytes += elements.back().has_members ? inflated : 0;
+    if (members_bytes > most_inflated_bytes(file.bytes())) {
+      throw InputError(fmt::format("{}: its structs and cells would expand to {} MB; save it without compression",
+                                   file.name(), members_bytes / 1'000'000));
     }
   }
   return elements;

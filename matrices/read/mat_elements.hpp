@@ -15,6 +15,8 @@ struct MatElement {
   std::int64_t start = 0;  ///< of what follows its tag
   std::int64_t bytes = 0;
   bool compressed = false;
+  std::int64_t inflated_bytes = 0;
+  bool has_members = false;  ///< whether it is a compressed struct or cell
 };
 
 /// Throws InputError if the file or an array is cut short, or if a struct or a cell would expand enormously.

@@ -4,6 +4,7 @@
 #include <matio.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -42,6 +43,12 @@ class MatFile : public std::enable_shared_from_this<MatFile> {
 
   Variables list() {
     Variables variables;
+    if (worth_inflating_all()) {
+      for (const auto& element : elements_) {
+        for (auto& variable : list_inflated(element)) variables.push_back(std::move(variable));
+      }
+      return variables;
+    }
     while (matvar_t* variable = Mat_VarReadNextInfo(mat_.get())) {
       headers_.emplace_back(variable, Mat_VarFree);
       const auto first = variables.size(), index = headers_.size() - 1;
@@ -63,10 +70,25 @@ class MatFile : public std::enable_shared_from_this<MatFile> {
                                  complaint.empty() ? "it is damaged" : "matio says " + excerpt(complaint)));
   }
 
+  /// Listing a struct costs matio as much as inflating it, so then the inflated copies are listed, and kept to be read.
+  bool worth_inflating_all() const {
+    double members = 0, all = 0;
+    for (const auto& element : elements_) {
+      if (!element.compressed) return false;
+      members += element.has_members ? element.inflated_bytes : 0;
+      all += element.inflated_bytes;
+    }
+    return elements_.size() <= 32 && 2 * members > all;
+  }
+
+  Variables list_inflated(const MatElement& element) const {
+    TextFile inflated(file_.name(), inflated_mat_file(file_, element));
+    return std::make_shared<MatFile>(inflated, false)->list();
+  }
+
   /// `place` counts the matrices within the element.
   HostMatrix load_inflated(const MatElement& element, std::size_t place) const {
-    TextFile inflated(file_.name(), inflated_mat_file(file_, element));
-    const Variables variables = std::make_shared<MatFile>(inflated, false)->list();
+    const Variables variables = list_inflated(element);
     if (place >= variables.size()) fail_as_damaged(file_.name());
     return variables[place].load();
   }
@@ -102,7 +124,7 @@ class MatFile : public std::enable_shared_from_this<MatFile> {
     return values;
   }
 
-  static CompressedLines columns_of(const std::string& where, const matvar_t& variable) {
+  static std::vector<EntryBatch> entries_of(const std::string& where, const matvar_t& variable) {
     const auto* sparse = static_cast<const mat_sparse_t*>(variable.data);
     const std::size_t rows = variable.dims[0], cols = variable.dims[1];
     if (sparse == nullptr || sparse->jc == nullptr || static_cast<std::size_t>(sparse->njc) != cols + 1)
@@ -115,15 +137,21 @@ class MatFile : public std::enable_shared_from_this<MatFile> {
         (entries > 0 && sparse->ir == nullptr)) {
       throw InputError(where + ": the column pointers do not rise from 0 to the count of entries");
     }
-    lines.indices.assign(sparse->ir, sparse->ir + entries);
-    for (const auto row : lines.indices) {
-      if (static_cast<std::size_t>(row) >= rows) {
-        throw InputError(fmt::format("{}: row {} is not from 1 to {}", where, row + 1.0, rows));
+    const auto* indices = reinterpret_cast<const std::int32_t*>(sparse->ir);
+    for (std::int64_t k = 0; k < entries; ++k) {
+      if (static_cast<std::size_t>(indices[k]) >= rows) {
+        throw InputError(fmt::format("{}: row {} is not from 1 to {}", where, indices[k] + 1.0, rows));
       }
     }
     // MATLAB writes a logical matrix's values as bytes, and may label them as doubles. They are all 1.
-    if (variable.isLogical == 0) lines.values = values_of(where, sparse->data, variable.data_type, entries);
-    return lines;
+    const auto* values = variable.isLogical != 0 ? nullptr : static_cast<const double*>(sparse->data);
+    const auto finite = [](double value) { return std::isfinite(value); };
+    if (variable.isLogical == 0 &&
+        (values == nullptr || variable.data_type != MAT_T_DOUBLE || !std::all_of(values, values + entries, finite))) {
+      lines.values = values_of(where, sparse->data, variable.data_type, entries);
+      values = lines.values.data();
+    }
+    return batch_lines(rows, lines, indices, values, Symmetry::general);
   }
 
   HostMatrix load(matvar_t& variable, const std::string& name) {
@@ -152,9 +180,9 @@ class MatFile : public std::enable_shared_from_this<MatFile> {
       }
       return from_dense(rows, cols, values, true);
     }
-    auto lines = columns_of(where, variable);
+    auto batches = entries_of(where, variable);
     headers_.clear();  // Makes room for the result.
-    return assemble_lines(rows, cols, std::move(lines), Symmetry::general);
+    return assemble(rows, cols, std::move(batches));
   }
 
   SeekableFile file_;

@@ -67,12 +67,17 @@ TEST(Matlab, RandomSystemsReadRightInEitherByteOrder) {
 TEST(Matlab, TheCollectionsStructGivesAAndB) {
   const MatWriter mat;
   const std::string names("Zeros\0\0\0A\0\0\0\0\0\0\0b\0\0\0\0\0\0\0", 24);
-  const Saved file(mat.file(mat.array("Problem", 2, 0, 1, 1,
-                                      packed<std::uint32_t>({0x40005, 8}) + mat.element(1, names) +
-                                          mat.sparse("", {{{0, 0}, 1}}, 2, 2) + mat.sparse("", {{{1, 0}, 3}}, 2, 2) +
-                                          mat.column("", {7, 8}))));
-  EXPECT_EQ(file.entries(), (Entries{{{1, 0}, 3}}));
-  EXPECT_EQ(file.b(), (HostArray<double>{7, 8}));
+  const auto problem =
+      mat.array("Problem", 2, 0, 1, 1,
+                packed<std::uint32_t>({0x40005, 8}) + mat.element(1, names) + mat.sparse("", {{{0, 0}, 1}}, 2, 2) +
+                    mat.sparse("", {{{1, 0}, 3}}, 2, 2) + mat.column("", {7, 8}));
+  for (const auto& variable : {problem, mat.compressed(problem)}) {
+    const Saved file(mat.file(variable));
+    EXPECT_EQ(file.entries(), (Entries{{{1, 0}, 3}}));
+    EXPECT_EQ(file.b(), (HostArray<double>{7, 8}));
+  }
+  EXPECT_HOLDS(Saved(mat.file(mat.compressed(problem + std::string(1 << 21, '\0')))).error(),
+               "expands past the length");
 }
 
 TEST(Matlab, TwoMatricesNeedAChoice) {

@@ -17,7 +17,8 @@ TEST(Triplets, RandomFilesReadTheSameInEveryStyle) {
     const bool edges = trial % 3 == 0;
     Entries expected = random_entries(random, rows, cols);
     const auto gap = pick({" ", "\t", ",", ", ", ";", "  |  "}), end = pick({"\n", "\r\n", "\r", " \n\n"});
-    auto text = pick({"", "\xEF\xBB\xBF"}) + pick({"", "Matrix 12" + end, "# saved" + end + "7 x 7 matrix" + end});
+    auto text =
+        pick({"", "\xEF\xBB\xBF"}) + pick({"", "Matrix 12" + end, fmt::format("# saved{0}7 x 7 matrix{0}", end)});
     text += pick({"", fmt::format("\"Row\"{0}\"Col\"{1}{2}", gap, edges ? "" : gap + "A", end)});
     text += pick({"", fmt::format("{1}{0}{2}{0}{3}{4}", gap, rows, cols, expected.size(), end)});
     for (auto& [at, value] : expected) {
