@@ -73,9 +73,9 @@ struct Pack {
   };
 
   /// Loads indices that are read once, in order.
-  template <bool WholeLines, class Index>
+  template <bool WholeLines, bool Ahead = true, class Index>
   KOKKOS_FORCEINLINE_FUNCTION static Indices<Index> fetch(const Index* at) {
-    prefetch_stream(at);
+    if (Ahead) prefetch_stream(at);
     Indices<Index> indices;
     SPARSEMARK_UNROLL
     for (int p = 0; p < parts; ++p) indices.part[p] = Register::template fetch<WholeLines>(at + p * lanes * stride);
@@ -103,10 +103,7 @@ struct Pack {
     auto folded = part[0];
     SPARSEMARK_UNROLL
     for (int p = 1; p < parts; ++p) folded += part[p];
-    T total = Register::lane(folded, 0);
-    SPARSEMARK_UNROLL
-    for (int i = 1; i < lanes; ++i) total += Register::lane(folded, i);
-    return total;
+    return Register::sum(folded);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Pack operator+(const Pack& other) const {

@@ -40,6 +40,7 @@ struct ScalarRegister {
   KOKKOS_FORCEINLINE_FUNCTION static Value gather(const T* base, Index index) {
     return !Padded || index != no_index<Index> ? base[index] : T(0);
   }
+  KOKKOS_FORCEINLINE_FUNCTION static T sum(Value value) { return value; }
   KOKKOS_FORCEINLINE_FUNCTION static T lane(Value value, int /*lane*/) { return value; }
 };
 

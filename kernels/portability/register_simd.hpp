@@ -18,6 +18,18 @@ struct SimdRegister {
   static Value broadcast(T value) { return value - Value{}; }
   static T lane(Value value, int lane) { return value[lane]; }
 
+  /// By halves, so that few additions wait for one another.
+  static T sum(Value value) {
+    if constexpr (lanes == 2) {
+      return value[0] + value[1];
+    } else {
+      using Half = SimdRegister<void, T, lanes / 2>;
+      typename Half::Value halves[2];
+      std::memcpy(halves, &value, sizeof value);
+      return Half::sum(halves[0] + halves[1]);
+    }
+  }
+
   template <bool WholeLines>
   static Value stream(const T* at) {
     Value value;

@@ -7,6 +7,14 @@
 
 namespace sparsemark::detail {
 
+/// On Intel's processors before Sapphire Rapids, the microcode against Gather Data Sampling makes a gather take several
+/// times as long as single loads.
+#if defined(__SSE4A__) || defined(__AMX_TILE__)
+inline constexpr bool gathers_fast = true;
+#else
+inline constexpr bool gathers_fast = false;
+#endif
+
 /// `Self` supplies the masked operations and `gather_unless`.
 template <class Self, class T, int Lanes>
 struct X86Register : SimdRegister<Self, T, Lanes> {
@@ -16,11 +24,21 @@ struct X86Register : SimdRegister<Self, T, Lanes> {
   /// AVX2's own gather is slower than single loads on AMD processors.
   template <bool Padded, class Index>
   static Value gather(const T* base, const Index* indices) {
-    if constexpr (sizeof(Index) <= 4 && (Padded || sizeof(Value) == 64)) {
+    if constexpr (sizeof(Index) <= 4 && (Padded || (sizeof(Value) == 64 && gathers_fast))) {
       return Self::gather_unless(base, widened(indices), no_index<Index>);
     } else {
       return Base::template gather<Padded>(base, indices);
     }
+  }
+
+ protected:
+  /// Eight single loads. Padding reads base[0], which exists: there is no branch to mispredict.
+  static Value load_each(const T* base, __m256i indices, __m256i absent) {
+    alignas(32) std::uint32_t at[8];
+    _mm256_store_si256(reinterpret_cast<__m256i*>(at), _mm256_andnot_si256(absent, indices));
+    asm("" : "+m"(at));  // Or the compiler takes them from the register one by one, which is slower.
+    return Value{base[at[0]], base[at[1]], base[at[2]], base[at[3]],
+                 base[at[4]], base[at[5]], base[at[6]], base[at[7]]};
   }
 
  private:
@@ -40,8 +58,9 @@ struct X86Register : SimdRegister<Self, T, Lanes> {
 
 template <>
 struct HostRegister<double> : X86Register<HostRegister<double>, double, 8> {
-  static Value load_masked(const double* at, std::uint32_t mask) {
-    return _mm512_maskz_loadu_pd(static_cast<__mmask8>(mask), at);
+  /// AVX-512's masks cost nothing, and a branch on one might be mispredicted.
+  static Value load(const double* base, std::int64_t at, std::uint32_t mask) {
+    return _mm512_maskz_loadu_pd(static_cast<__mmask8>(mask), base + at);
   }
   static void store_masked(double* at, std::uint32_t mask, Value value) {
     _mm512_mask_storeu_pd(at, static_cast<__mmask8>(mask), value);
@@ -49,7 +68,9 @@ struct HostRegister<double> : X86Register<HostRegister<double>, double, 8> {
   static void store_past_cache(double* at, Value value) { _mm512_stream_pd(at, value); }
   static Value gather_unless(const double* base, __m256i indices, int padding) {
     const __mmask8 present = _mm256_cmpneq_epi32_mask(indices, _mm256_set1_epi32(padding));
-    return _mm512_mask_i32gather_pd(Value{}, present, indices, base, sizeof(double));
+    if (gathers_fast) return _mm512_mask_i32gather_pd(Value{}, present, indices, base, sizeof(double));
+    return _mm512_maskz_mov_pd(present,
+                               load_each(base, indices, _mm256_cmpeq_epi32(indices, _mm256_set1_epi32(padding))));
   }
 };
 
@@ -91,6 +112,7 @@ struct HostRegister<float> : X86Register<HostRegister<float>, float, 8> {
   static void store_past_cache(float* at, Value value) { _mm256_stream_ps(at, value); }
   static Value gather_unless(const float* base, __m256i indices, int padding) {
     const __m256i present = ~_mm256_cmpeq_epi32(indices, _mm256_set1_epi32(padding));
+    if (!gathers_fast) return _mm256_and_ps(_mm256_castsi256_ps(present), load_each(base, indices, ~present));
     return _mm256_mask_i32gather_ps(Value{}, base, indices, _mm256_castsi256_ps(present), sizeof(float));
   }
 };

@@ -43,6 +43,13 @@ struct Shape {
   static constexpr bool skips_masks = !gpu;
   /// How many slices ahead a team asks for the descriptions that later teams will wait on.
   static constexpr int slices_ahead = gpu ? 8192 : 0;
+  /// Fewer bytes than this take one CPU thread less time than starting the others does.
+  static constexpr std::int64_t fewest_shared_bytes = gpu ? 0 : 72 << 10;
+
+  /// A CPU thread whose share of a product is smaller than this finds it in a cache, and gains nothing by prefetching.
+  static constexpr std::int64_t cached_bytes = gpu ? 0 : 4 << 20;
+  /// Whether a slice may take all the diagonals that any of its rows has. That adds padding, to save a CPU's gathers.
+  static constexpr bool unites_diagonals = !gpu;
   /// A product that moves more than this writes y past a CPU's caches, which saves reading it first.
   static constexpr std::int64_t streaming_bytes = 64 << 20;
   /// Longer rows stay out of the slices and are cut into pieces.
