@@ -27,4 +27,5 @@ dependencies:
   - numpy
   - scipy
   - jsonschema
+  - pyamg
   - pytest

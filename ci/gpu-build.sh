@@ -15,7 +15,7 @@ variants=$("build/$preset/bin/sparsemark" list variants)
 [[ $variants == *kokkos-kernels* && $variants =~ cusparse|hipsparse ]] || die "the $preset build lacks a peer"
 
 # A weak symbol here means a lambda outside a static function, which crashes at run time: see kernels/launch/for_each.hpp.
-symbols=$(nm "build/$preset"/operations/CMakeFiles/*_kokkos.dir/{spmv,cg}/*.o)
+symbols=$(nm "build/$preset"/operations/CMakeFiles/*_kokkos.dir/*/*.o)
 shared=$(grep -E ' [VWu] .*__nv_hdl_wrapper_t.*sparsemark' <<<"$symbols" || true)
 [[ -z $shared ]] || die "source files share nvcc lambdas: $(head -n 1 <<<"$shared" | c++filt)"
 

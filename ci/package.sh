@@ -25,6 +25,7 @@ for example in library own-kernel; do
   CCACHE_BASEDIR=$work cmake --build $example
 done
 grep -q -- -march= library/build.ninja || die "the library example was compiled without SIMD"
+OMP_PROC_BIND=false library/solve_any
 OMP_PROC_BIND=false library/solve_poisson | tee library.txt
 grep -q '^CrsMatrix: converged' library.txt || die "the library example did not reach Kokkos Kernels"
 

@@ -8,7 +8,7 @@
 #include "harness/device/selection.hpp"
 #include "matrices/errors.hpp"
 #include "matrices/support/text.hpp"
-#include "operations/cg/operation.hpp"
+#include "operations/solve/operation.hpp"
 #include "suites/suite.hpp"
 
 namespace sparsemark::detail {
@@ -64,6 +64,7 @@ void add_run(CLI::App& command, RunOptions& options) {
       ->allow_extra_args(false)
       ->type_name("SPEC");
   command.add_option("--variant", settings.variant, "Only the variants whose names match")->type_name("REGEX");
+  command.add_option("--kernel", settings.kernel, "Only the kernels whose names match")->type_name("REGEX");
   command
       .add_option("--threads", settings.threads,
                   "Host thread counts, such as 1,2,4; by default one a core, or the suite's sweep")
@@ -102,9 +103,12 @@ void add_run(CLI::App& command, RunOptions& options) {
       const auto keep = [&settings, name = option.name](const std::string& text) {
         settings.suite_options[name] = text;
       };
-      command.add_option_function<std::string>("--" + option.name, keep, option.help)
-          ->type_name(option.value_name)
-          ->group("Options of the " + suite.name + " suite");
+      auto* const added = option.value_name.empty()
+                              ? command.add_flag_callback(
+                                    "--" + option.name, [keep] { keep("true"); }, option.help)
+                              : command.add_option_function<std::string>("--" + option.name, keep, option.help)
+                                    ->type_name(option.value_name);
+      added->group("Options of the " + suite.name + " suite");
     }
   }
   command.footer("Example: sparsemark run spmv --matrix set:regular --variant 'tuned|mkl' --out result.json");
@@ -118,7 +122,7 @@ void add_solve(CLI::App& command, SolveOptions& options) {
   command.add_option("spec", options.spec, spec_help)->required();
   command
       .add_option("--rhs", options.rhs,
-                  "b, as Matrix Market or a list of numbers, or `archive` for NAME_b.mtx; by default A times ones")
+                  "b, or `archive` for NAME_b.mtx; by default the b in the matrix's file, or else A times ones")
       ->type_name("FILE");
   command.add_option("--tol", options.cg.tolerance, "On |b - Ax| / |b|, and see --criterion")
       ->check(positive)
@@ -126,9 +130,19 @@ void add_solve(CLI::App& command, SolveOptions& options) {
   command.add_option("--max-iterations", options.cg.max_iterations)
       ->transform(whole_number(0, 2000000000))
       ->capture_default_str();
-  command.add_option("--preconditioner", options.preconditioner)
-      ->transform(one_of(preconditioner_names()))
-      ->capture_default_str();
+  std::map<std::string, Krylov> methods;
+  std::vector<std::string> names;
+  for (const Krylov method : {Krylov::automatic, Krylov::cg, Krylov::bicgstab, Krylov::gmres})
+    methods[names.emplace_back(to_string(method))] = method;
+  const auto set_method = [&options, methods](const std::string& name) { options.method = methods.at(name); };
+  command
+      .add_option_function<std::string>("--method", set_method,
+                                        "auto looks at the matrix, and falls back if a method fails")
+      ->transform(one_of(names))
+      ->default_str("auto");
+  names = preconditioner_names();
+  names.insert(names.begin(), "auto");
+  command.add_option("--preconditioner", options.preconditioner)->transform(one_of(names))->capture_default_str();
   const auto set_criterion = [&options](const std::string& name) {
     options.cg.criterion = name == "safe" ? Criterion::safe : Criterion::textbook;
   };
@@ -144,7 +158,7 @@ void add_solve(CLI::App& command, SolveOptions& options) {
           ->type_name("FILE");
   command.add_flag("--overwrite", options.overwrite, "Replace an existing solution")->needs(solution);
   command.add_flag("--json", options.json, "Print the outcome as JSON");
-  command.footer("Example: sparsemark solve stencil:points=7,n=100,shift=0.001 --preconditioner jacobi");
+  command.footer("Example: sparsemark solve poisson:dim=2,n=1000 --method cg --preconditioner amg");
 }
 
 void add_inspect(CLI::App& command, InspectOptions& options) {

@@ -62,6 +62,11 @@ int selftest_command(const std::vector<std::string>& arguments) {
       right = passes(settings, suite.name + ", 64-bit offsets", arguments) && right;
       unsetenv("SPARSEMARK_WIDE_OFFSETS");
     }
+    for (const std::string& flag : suite.selftest.flags) {
+      Settings flagged = settings;
+      flagged.suite_options[flag] = "true";
+      right = passes(flagged, suite.name + " --" + flag, arguments) && right;
+    }
     settings.precision = "float";
     if (suite.precision == Response::follows) right = passes(settings, suite.name + ", float", arguments) && right;
   }

@@ -26,7 +26,8 @@ struct Prepared {
   std::function<void()> reset{};
   /// How many operations one `run` performs. Times are given for one.
   std::int64_t operations = 1;
-  /// If set, called after the timing, for what the suite measures besides.
+  /// If set, called after the timing, for what the suite measures besides. `setup_seconds` among them says
+  /// that each `run` includes a set-up, which takes so long.
   std::function<Counters()> counters{};
   /// Likewise.
   std::function<Trace()> trace{};
@@ -35,6 +36,12 @@ struct Prepared {
   /// If set, it takes so many samples of one call each, whatever the settings say, and `verify` is its only warm-up.
   /// For calls that take seconds.
   int samples = 0;
+  /// If set, called after each `run` for the time that it measured itself, in place of the harness's.
+  std::function<double()> own_seconds{};
+  /// If set, called after `verify` for the plan, where only running it can tell.
+  std::function<std::string()> verified_plan{};
+  /// Such as `symmetry`, if its layout gains from the values.
+  std::string gains_from{};
 };
 
 struct Case {

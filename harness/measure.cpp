@@ -54,6 +54,7 @@ std::optional<Prepared> prepare_and_verify(const Group& group, const Case& one, 
   ranks::together([&] { setup_seconds = fenced_seconds([&] { prepared = one.prepare(); }); });
   setup_seconds = ranks::max(setup_seconds);
   if (!prepared->plan.empty()) record.plan = prepared->plan;
+  
   Verdict verdict;
   ranks::together([&] { verdict = prepared->verify(); });
   verdict = verdict_of_all(verdict);
@@ -63,6 +64,8 @@ std::optional<Prepared> prepare_and_verify(const Group& group, const Case& one, 
     return std::nullopt;
   }
   record.status = Status::ok;
+  if (!prepared->gains_from.empty()) record.gains_from = prepared->gains_from;
+if (prepared->verified_plan) record.plan = prepared->verified_plan();
   record.work = prepared->work.times(prepared->repeats_of_work ? prepared->repeats_of_work() : 1);
   record.work.working_set_bytes = prepared->work.working_set_bytes;
   record.setup_seconds = setup_seconds;
@@ -115,6 +118,7 @@ std::vector<Record> measure_group(const Group& group, const Settings& settings) 
   for (std::size_t i = 0, next = 0; i < prepared.size(); ++i) {
     if (!prepared[i]) continue;
     if (prepared[i]->counters) records[i].counters = prepared[i]->counters();
+    if (const double* own = records[i].counters.find("setup_seconds")) records[i].setup_seconds = *own;
     if (prepared[i]->trace) records[i].trace = prepared[i]->trace();
     records[i].samples = samples[next++];
   }

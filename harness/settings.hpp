@@ -13,6 +13,7 @@ struct Settings {
   std::vector<std::string> suites;
   std::vector<std::string> matrices;  ///< SPECs; if there are none, each suite takes its own
   std::string variant;                ///< a regular expression
+  std::string kernel;                 ///< likewise
   std::vector<int> threads;
   std::string bind;  ///< close or spread; if empty, what the environment says, or else spread
   std::string profile = "quick";
@@ -31,8 +32,8 @@ struct Settings {
 
   int worker_threads = 0;  ///< the one of `threads` for which groups are being made
 
-  SPARSEMARK_FIELDS(suites, matrices, variant, threads, bind, profile, cache, reorder, precision, shard, repetitions,
-                    processes, ceilings, suite_options)
+  SPARSEMARK_FIELDS(suites, matrices, variant, kernel, threads, bind, profile, cache, reorder, precision, shard,
+                    repetitions, processes, ceilings, suite_options)
 
   bool runs(const std::string& suite) const { return std::count(suites.begin(), suites.end(), suite) > 0; }
   bool full() const { return profile == "full"; }

@@ -23,7 +23,7 @@ class Stopwatch {
   }
 
   double seconds(const Prepared& prepared, std::int64_t calls) const {
-    if (!flush_ && !prepared.reset) {
+    if (!flush_ && !prepared.reset && !prepared.own_seconds) {
       return slowest_seconds([&] {
         for (std::int64_t call = 0; call < calls; ++call) prepared.run();
       });
@@ -32,7 +32,8 @@ class Stopwatch {
     for (std::int64_t call = 0; call < calls; ++call) {
       if (prepared.reset) prepared.reset();
       if (flush_) flush_();
-      total += slowest_seconds(prepared.run);
+      const double wall = slowest_seconds(prepared.run);
+      total += prepared.own_seconds ? prepared.own_seconds() : wall;
     }
     return total;
   }

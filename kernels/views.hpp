@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include <vector>
 #include "kernels/portability/pages.hpp"
 #include "kernels/portability/traits.hpp"
 
@@ -66,6 +67,23 @@ T read_element(const Space& space, const Array<Space, T>& array, std::int64_t in
   return value;
 }
 
+/// These two copy, and wait.
+template <class Space, class T>
+Array<Space, T> to_array(const Space& space, const std::string& label, const std::vector<T>& values) {
+  auto array = allocate<Space, T>(label, static_cast<std::int64_t>(values.size()));
+  Kokkos::deep_copy(space, array, Vector<Kokkos::DefaultHostExecutionSpace, const T>(values.data(), values.size()));
+  space.fence();
+  return array;
+}
+
+template <class Space, class View, class T = typename View::non_const_value_type>
+std::vector<T> to_vector(const Space& space, const View& view) {
+  std::vector<T> values(view.size());
+  Kokkos::deep_copy(space, Vector<Kokkos::DefaultHostExecutionSpace, T>(values.data(), values.size()), view);
+  space.fence();
+  return values;
+}
+
 inline void require_length(const char* name, std::size_t length, std::size_t needed) {
   if (length == needed) return;
   throw std::invalid_argument(std::string(name) + " has " + std::to_string(length) + " elements but needs " +
@@ -95,6 +113,18 @@ KOKKOS_FORCEINLINE_FUNCTION T lesser(T a, T b) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T greater(T a, T b) {
   return b > a ? b : a;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T magnitude(T value) {
+  return value < 0 ? -value : value;
+}
+
+/// From −1 to 1, with no pattern, and the same on every device.
+KOKKOS_INLINE_FUNCTION double hashed_value(std::uint64_t place) {
+  std::uint64_t bits = (place + 1) * 0x9e3779b97f4a7c15;
+  bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
+  return static_cast<double>(bits >> 40) * 0x1p-23 - 1;
 }
 
 /// The first i in [begin, end) at which `reached(i)` holds, or `end`. Once it holds, it must hold for every later i.

@@ -61,6 +61,10 @@ HostArray<double> read_vector(const std::string& spec) {
   return read_vector_from(file, chosen);
 }
 
+std::vector<std::string> files_of_vector(const std::string& spec) {
+  return hypre_parts(file_named_by(spec).value_or(spec));
+}
+
 std::optional<HostArray<double>> embedded_right_hand_side(const std::string& spec) {
   const auto chosen = lasting_file(spec);
   if (!chosen) return std::nullopt;

@@ -12,6 +12,9 @@ namespace sparsemark::detail {
 /// Throws InputError.
 HostArray<double> read_vector(const std::string& spec);
 
+/// The files that `read_vector` would read. It takes any text.
+std::vector<std::string> files_of_vector(const std::string& spec);
+
 /// The b inside the matrix's own file: a .mat, .npz, Octave, PETSc or AmgX file. Nothing if there is none of the
 /// matrix's height, as for any other SPEC, or if the file is a pipe that `keep_pipe` has not kept. Throws InputError.
 std::optional<HostArray<double>> embedded_right_hand_side(const std::string& spec);

@@ -1,8 +1,11 @@
 # An operation is a folder with an own.cpp, which includes Kokkos and has NAME_operation().
 set(operations
   spmv
+  transpose
+  spmm
   vector
   cg
+  solve
   dense
   distributed
 )
@@ -10,11 +13,13 @@ set(operations
 # Beyond none and jacobi. Each is kernels/preconditioners/NAME.hpp, with a struct of that name, capitalised.
 set(preconditioners
   chebyshev
+  ilu
+  amg
 )
 
-# The last two folders have no variants of their own.
+# The probes have no variants.
 list(JOIN operations "/*.cpp;" patterns)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${patterns}/*.cpp solve/*.cpp probes/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${patterns}/*.cpp probes/*.cpp)
 list(TRANSFORM operations APPEND /own.cpp OUTPUT_VARIABLE own)
 list(REMOVE_ITEM sources ${own})
 add_library(sparsemark_operations STATIC ${sources})

@@ -5,6 +5,8 @@
 
 #include "harness/device/matrix.hpp"
 #include "matrices/errors.hpp"
+#include "operations/spmm/operation.hpp"
+#include "operations/transpose/operation.hpp"
 #include "peers/cuda.hpp"
 #include "peers/generic_spmv.hpp"
 
@@ -134,6 +136,75 @@ std::unique_ptr<SpmvOperation<T>> make_sliced_ell(const device::BasicMatrix<T>& 
   return std::make_unique<GenericSpmv<Cusparse<T>>>(a, owner, CUSPARSE_SPMV_SELL_ALG1, bytes);
 }
 
+/// cuSPARSE reads the CSR arrays as the transpose's CSC.
+std::unique_ptr<SpmvOperation<double>> make_transposed(const device::Matrix& a) {
+  using Api = Cusparse<double>;
+  device::Matrix shape = GenericSpmv<Api>::with_entries(a);
+  std::swap(shape.rows, shape.cols);
+  cusparseSpMatDescr_t matrix = nullptr;
+  check(cusparseCreateCsc(&matrix, shape.rows, shape.cols, a.entries, a.narrow_offsets(), a.columns.get(),
+                          a.values.get(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, Api::type));
+  return std::make_unique<GenericSpmv<Api>>(shape, Api::Matrix(matrix, cusparseDestroySpMat), CUSPARSE_SPMV_ALG_DEFAULT,
+                                            a.product_bytes());
+}
+
+class CusparseSpmm : public SpmmOperation {
+ public:
+  CusparseSpmm(const device::Matrix& matrix, int count, bool in_rows, cusparseSpMMAlg_t algorithm)
+      : SpmmOperation(matrix, count, in_rows),
+        matrix_(Api::csr(GenericSpmv<Api>::with_entries(matrix))),
+        algorithm_(algorithm) {
+    const device::Vector x(a.cols * vectors);
+    const device::Vector y(a.rows * vectors);
+    x_ = dense(a.cols, x);
+    y_ = dense(a.rows, y);
+    std::size_t bytes = 0;
+    call(cusparseSpMM_bufferSize, 1, 0, &bytes);
+    buffer_ = device::allocate(bytes);
+    call(cusparseSpMM_preprocess, 1, 0, buffer_.get());
+    device::fence();
+  }
+
+  void apply(double alpha, const double* x, double beta, double* y) override {
+    check(cusparseDnMatSetValues(x_.get(), const_cast<double*>(x)));
+    check(cusparseDnMatSetValues(y_.get(), y));
+    call(cusparseSpMM, alpha, beta, buffer_.get());
+  }
+
+ private:
+  using Api = Cusparse<double>;
+  using Dense = std::shared_ptr<cusparseDnMatDescr>;
+
+  Dense dense(std::int64_t rows, const device::Vector& values) const {
+    cusparseDnMatDescr_t made = nullptr;
+    check(cusparseCreateDnMat(&made, rows, vectors, by_rows ? vectors : rows, values.data(), Api::type,
+                              by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
+    return {made, cusparseDestroyDnMat};
+  }
+
+  template <class Function, class Last>
+  void call(Function function, double alpha, double beta, Last last) const {
+    const cusparseStatus_t status = function(library(), Api::plain, Api::plain, &alpha, matrix_.get(), x_.get(), &beta,
+                                             y_.get(), Api::type, algorithm_, last);
+    if (status == CUSPARSE_STATUS_NOT_SUPPORTED) throw UnsupportedInput("cuSPARSE does not support this case");
+    check(status);
+  }
+
+  Api::Matrix matrix_;
+  cusparseSpMMAlg_t algorithm_;
+  Dense x_;
+  Dense y_;
+  std::shared_ptr<void> buffer_;
+};
+
+void offer_other_products(Registry& registry) {
+  registry.add<TransposeOperation>({"cusparse", "cuSPARSE on the same arrays, with atomics", make_transposed});
+  add_in_both_layouts<CusparseSpmm>(registry, "cusparse-alg1", "cuSPARSE's first CSR algorithm",
+                                    CUSPARSE_SPMM_CSR_ALG1);
+  add_in_both_layouts<CusparseSpmm>(registry, "cusparse-alg2", "its second", CUSPARSE_SPMM_CSR_ALG2);
+  add_in_both_layouts<CusparseSpmm>(registry, "cusparse-alg3", "its third", CUSPARSE_SPMM_CSR_ALG3);
+}
+
 std::string version() {
   int version = 0;
   check(cusparseGetVersion(library(), &version));
@@ -160,6 +231,6 @@ void offer(Registry& registry) {
 
 void queue_cusparse_on(cudaStream_t stream) { check(cusparseSetStream(library(), stream)); }
 
-Provider cusparse_peer() { return {{offer<double>, offer<float>}, "cusparse", version}; }
+Provider cusparse_peer() { return {{offer<double>, offer<float>, offer_other_products}, "cusparse", version}; }
 
 }  // namespace sparsemark::detail

@@ -17,13 +17,35 @@ namespace sparsemark::detail {
 
 namespace {
 
-std::regex variant_pattern(const std::string& text) {
-  try {
-    return std::regex(text, std::regex::icase);
-  } catch (const std::regex_error&) {
-    throw InputError(fmt::format("--variant {}: not a regular expression", text));
+/// An option that selects cases by a regular expression.
+class NameFilter {
+ public:
+  NameFilter(std::string option, const std::string& text) : given_(std::move(option) + " " + text) {
+    try {
+      pattern_ = std::regex(text, std::regex::icase);
+    } catch (const std::regex_error&) {
+      throw InputError(given_ + ": not a regular expression");
+    }
   }
-}
+
+  bool takes(const std::string& name) {
+    offered_.insert(name);
+    const bool taken = std::regex_search(name, pattern_);
+    matched_ = matched_ || taken;
+    return taken;
+  }
+
+  void require_a_match() const {
+    if (!matched_ && !offered_.empty())
+      throw InputError(fmt::format("{}: matches none of {}", given_, fmt::join(offered_, ", ")));
+  }
+
+ private:
+  std::string given_;
+  std::regex pattern_;
+  std::set<std::string> offered_;
+  bool matched_ = false;
+};
 
 /// Deals the inputs out in turn, so that each shard gets large and small ones.
 class Shard {
@@ -86,9 +108,10 @@ void erase_if(Items& items, const Predicate& unwanted) {
 }  // namespace
 
 std::vector<Group> plan_run(const Settings& settings) {
-  const std::regex pattern = variant_pattern(settings.variant);
+  NameFilter kernels("--kernel", settings.kernel);
+  NameFilter variants("--variant", settings.variant);
   std::vector<Group> groups;
-  std::set<std::string> offered;
+
   Shard shard(settings.shard);
   DistinctNames names;
   std::optional<Suite> probes;
@@ -110,10 +133,8 @@ std::vector<Group> plan_run(const Settings& settings) {
       group.source = std::exchange(group.matrix, names.of(group.matrix));
       for (Case& one : group.cases) one.parameters.insert(one.parameters.end(), changes.begin(), changes.end());
       // Every roof is the best of several kernels, so none of those is left out.
-      erase_if(group.cases, [&](const Case& one) {
-        if (!roofs) offered.insert(one.variant);
-        return !roofs && !std::regex_search(one.variant, pattern);
-      });
+      erase_if(group.cases,
+               [&](const Case& one) { return !roofs && !(kernels.takes(one.kernel) && variants.takes(one.variant)); });
       if ((roofs || shard.takes(group)) && !group.cases.empty()) groups.push_back(std::move(group));
     }
   }
@@ -121,11 +142,10 @@ std::vector<Group> plan_run(const Settings& settings) {
   if (probes && groups.back().suite != probes->name) {
     for (Group& group : probes->groups(settings)) groups.emplace_back(std::move(group)).suite = probes->name;
   }
-  const auto matches = [&](const std::string& name) { return std::regex_search(name, pattern); };
   // Later thread counts may offer fewer variants than the first.
-  if (settings.worker_threads == settings.threads.front() && !offered.empty() &&
-      std::none_of(offered.begin(), offered.end(), matches)) {
-    throw InputError(fmt::format("--variant {}: matches none of {}", settings.variant, fmt::join(offered, ", ")));
+  if (settings.worker_threads == settings.threads.front()) {
+    kernels.require_a_match();
+    variants.require_a_match();
   }
   return groups;
 }

@@ -13,7 +13,7 @@ enum class Response { follows, ignores, refuses };
 /// An option of `run` that belongs to one suite, which reads it as a GivenOption.
 struct SuiteOption {
   std::string name;
-  std::string value_name;
+  std::string value_name;  ///< empty for a flag
   std::string help;
 };
 
@@ -68,7 +68,8 @@ struct Suite {
   struct {
     std::vector<std::string> matrices{"stencil:points=7,n=21,shift=0.01", "fem:nodes=1500,shift=0.01"};
     Named<std::string> options;
-    bool wide_offsets = false;  ///< whether to run again with 64-bit offsets
+    std::vector<std::string> flags;  ///< it runs again with each
+    bool wide_offsets = false;       ///< whether to run again with 64-bit offsets
   } selftest;
 };
 

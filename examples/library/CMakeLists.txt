@@ -5,6 +5,9 @@ find_package(sparsemark REQUIRED COMPONENTS kernels)
 add_executable(solve_poisson solve_poisson.cpp)
 target_link_libraries(solve_poisson PRIVATE sparsemark::kernels)
 
+add_executable(solve_any solve_any.cpp)
+target_link_libraries(solve_any PRIVATE sparsemark::kernels)
+
 find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/.." NO_SYSTEM_ENVIRONMENT_PATH NO_CMAKE_SYSTEM_PATH)
 if(KokkosKernels_FOUND)
   target_compile_definitions(solve_poisson PRIVATE WITH_KOKKOS_KERNELS)

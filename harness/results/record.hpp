@@ -111,6 +111,7 @@ struct Record {
   int host_threads = 0;
   std::optional<MatrixFacts> facts;
   std::optional<std::string> plan;
+  std::optional<std::string> gains_from;  ///< what its layout gains from beside the pattern
   Status status = Status::failed;
   std::string message;
 
@@ -121,8 +122,9 @@ struct Record {
   Counters counters;
   Trace trace;
   std::vector<Sample> samples;
-  SPARSEMARK_FIELDS(suite, kernel, variant, peer, meaning, matrix, size, parameters, host_threads, facts, plan, status,
-                    message, work, setup_seconds, error, operations_per_call, counters, trace, samples)
+  SPARSEMARK_FIELDS(suite, kernel, variant, peer, meaning, matrix, size, parameters, host_threads, facts, plan,
+                    gains_from, status, message, work, setup_seconds, error, operations_per_call, counters, trace,
+                    samples)
 
   bool ok() const { return status == Status::ok; }
   bool is_probe() const { return meaning.operation == Operation::probe; }

@@ -60,7 +60,8 @@ void rank_among(Row& row, const std::vector<Row*>& rivals) {
     standing.speedup = theirs / seconds;
     standing.best_peer = rival->variant;
   }
-  if (std::isfinite(best_without_setup) && seconds < best_without_setup) {
+  const bool includes_setup = row.counters.find("setup_seconds") != nullptr;
+  if (!includes_setup && std::isfinite(best_without_setup) && seconds < best_without_setup) {
     standing.payback_calls = std::ceil(row.setup_seconds / (best_without_setup - seconds));
   }
 }

@@ -8,7 +8,7 @@
 namespace sparsemark::detail {
 namespace {
 
-std::string giga(double rate) { return three_digits(rate / 1e9); }
+std::string giga(double rate) { return rate > 0 ? three_digits(rate / 1e9) : "-"; }
 
 std::string roofs_line(const Ceilings& ceilings, int ranks) {
   std::vector<std::string> parts;
@@ -72,10 +72,13 @@ std::string case_line(const Row& row, const std::string& variant) {
 
 std::string summary(const Result& result, bool name_threads) {
   std::map<std::string, std::map<std::string, std::vector<double>>> speedups;
+  std::map<std::string, std::map<std::string, std::map<std::string, int>>> gaining;
   for (const Row& row : result.rows) {
     if (row.variant != "tuned") continue;
     for (const auto& [peer, ratio] : row.standing.speedups) {
-      speedups[printable(row.kernel) + threads_text(row, name_threads)][printable(peer)].push_back(ratio);
+      const std::string kernel = printable(row.kernel) + threads_text(row, name_threads);
+      speedups[kernel][printable(peer)].push_back(ratio);
+      if (row.gains_from) ++gaining[kernel][printable(peer)][printable(*row.gains_from)];
     }
   }
   std::string lines;
@@ -83,9 +86,11 @@ std::string summary(const Result& result, bool name_threads) {
     for (const auto& [peer, ratios] : peers) {
       double log_sum = 0;
       for (const double ratio : ratios) log_sum += std::log(ratio);
+      std::string inputs = counted(ratios.size(), "input");
+      for (const auto& [source, count] : gaining[kernel][peer]) inputs += fmt::format("; {} by {}", count, source);
       const auto [low, high] = std::minmax_element(ratios.begin(), ratios.end());
       lines += fmt::format("  {:<{}} {:>6.2f}x {:<18} ({:.2f} to {:.2f}, {})\n", kernel, name_threads ? 27 : 15,
-                           std::exp(log_sum / ratios.size()), peer, *low, *high, counted(ratios.size(), "input"));
+                           std::exp(log_sum / ratios.size()), peer, *low, *high, inputs);
     }
   }
   return lines.empty() ? "" : "\nSpeed-up of tuned over each peer, geometric mean:\n" + lines;
@@ -122,6 +127,7 @@ std::string result_table(const Result& result, Named<TableStyle> styles) {
     const std::string title = heading(row, style) + threads_text(row, name_threads);
     std::string& block = blocks[title + std::to_string(row.size.value_or(0))];
     block += (block.empty() ? title + "\n" : "") + case_line(row, fmt::format("{:<{}}", label(row, style), width));
+    if (row.gains_from) block.insert(block.size() - 1, "  by " + printable(*row.gains_from));
     if (!style.note.empty()) notes.insert(style.note);
     if (row.standing.roof_note) notes.insert("* Above the roof: " + printable(*row.standing.roof_note) + ".");
   }

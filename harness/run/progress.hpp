@@ -10,15 +10,15 @@
 namespace sparsemark::detail {
 
 /// Says on standard error what is being measured: on a terminal in one line with the time left, elsewhere a line each.
-class Progress {
+class RunProgress {
  public:
   /// Steps have weights, their expected cost in any unit.
-  Progress(std::size_t steps, double total_weight) : steps_(steps), total_weight_(total_weight) {}
-  ~Progress() {
+  RunProgress(std::size_t steps, double total_weight) : steps_(steps), total_weight_(total_weight) {}
+  ~RunProgress() {
     if (terminal_) std::fputs(clear_line, stderr);
   }
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
+  RunProgress(const RunProgress&) = delete;
+  RunProgress& operator=(const RunProgress&) = delete;
 
   void begin_step(const std::string& what, double weight) {
     std::string line = fmt::format("[{}/{}] ", ++begun_, steps_);

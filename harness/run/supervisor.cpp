@@ -19,6 +19,7 @@
 #include "matrices/read/kept_pipes.hpp"
 #include "matrices/recipe.hpp"
 #include "matrices/spec.hpp"
+#include "matrices/vector_file.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -133,6 +134,9 @@ void keep_pipes(const std::vector<Task>& tasks, const GroupsByThreads& groups) {
 /// Locks the result file, and returns the path of its journal.
 std::string claim(std::optional<OutputFile>& file, const Settings& settings, const Output& output) {
   std::vector<std::string> inputs{output.study};
+  for (const auto& [name, value] : settings.suite_options) {  // It may name a file.
+    for (std::string& path : files_of_vector(value)) inputs.push_back(std::move(path));
+  }
   for (const std::string& spec : settings.matrices) {
     for (std::string& path : files_of(spec)) inputs.push_back(std::move(path));
   }
@@ -149,7 +153,7 @@ void run_tasks(const Settings& settings, const GroupsByThreads& groups, Saver sa
   Fingerprints fingerprints(journal);
   double total_weight = 0;
   for (const Task& task : tasks) total_weight += weight(groups.at(task.threads)[task.group]);
-  Progress progress(tasks.size(), total_weight);
+  RunProgress progress(tasks.size(), total_weight);
   std::optional<Watch> watch;
   if (!output.quiet) watch.emplace(journal);
 

@@ -30,7 +30,8 @@ class CgIteration {
   }
 
   /// From the next start on. The preconditioner is null for none.
-  void set_up(const Space& space, const PreconditionerFor<Matrix>* preconditioner, const Guard<Scalar>& guard) {
+  void set_up(const Space& space, const PreconditionerFor<Matrix>* preconditioner, const Guard<Scalar>& guard,
+              const RowWeights<Scalar>& /*weights*/ = {}) {
     space_ = space;
     preconditioner_ = preconditioner;
     fused_ = preconditioner == nullptr || preconditioner->as_diagonal();
@@ -52,7 +53,7 @@ class CgIteration {
     return state.report();
   }
 
-  CgResult iterate(std::int64_t count) {
+  CgResult iterate(std::int64_t count, const Progress& progress = {}) {
     for (std::int64_t queued = 0;;) {
       const std::int64_t batch = std::min(count - queued, steps_before_look(queued));
       if (batch > 0 && in_one_launch()) {
@@ -62,6 +63,7 @@ class CgIteration {
       }
       queued += batch;
       const State state = scalars_.look(space_);
+      if (progress) progress(state.report());
       if (queued >= count || !state.running()) return state.report();
     }
   }

@@ -74,6 +74,12 @@ class Communicator {
   }
 };
 
+struct BorderEntry {
+  std::int32_t row;
+  std::int32_t ghost;
+  double value;
+};
+
 /// The entries of one rank's rows that lie in other ranks' columns.
 template <class Scalar>
 class Border {
@@ -84,9 +90,14 @@ class Border {
   /// Fetches what it needs of x, and runs `meanwhile` while that travels.
   virtual void exchange(const Scalar* x, const std::function<void()>& meanwhile) = 0;
 
-  /// Queues y += αBx for that x. If `dot` is given, the device leaves x·Bx there.
+  /// Queues y += αBx for that x. If `dot` is given, the device leaves x·αBx there.
   virtual void add(Scalar alpha, const Scalar* x, Scalar* y, Scalar* dot) = 0;
   virtual std::int64_t moved_bytes() const = 0;
+
+  // For a set-up, on the host.
+  virtual const std::vector<BorderEntry>& entries() const = 0;
+  /// What the last exchange fetched.
+  virtual std::vector<Scalar> ghosts() const = 0;
 };
 
 }  // namespace sparsemark::detail

@@ -63,16 +63,6 @@ struct HaloPlan {
   }
 };
 
-template <class Space>
-Array<Space, std::int32_t> indices_on(const Space& space, const std::string& label,
-                                      const std::vector<std::int32_t>& indices) {
-  using OnHost = Kokkos::View<const std::int32_t*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
-  auto array = allocate<Space, std::int32_t>(label, static_cast<std::int64_t>(indices.size()));
-  Kokkos::deep_copy(space, array, OnHost(indices.data(), indices.size()));
-  space.fence();
-  return array;
-}
-
 struct PackElements {
   const std::int32_t* elements;
   const double* from;
@@ -90,7 +80,7 @@ class Halo {
       : ranks_(ranks),
         plan_(std::move(plan)),
         staged_(!ranks.takes_device_memory()),
-        packed_(indices_on(space, "halo_elements", plan_.packed)),
+        packed_(to_array(space, "halo_elements", plan_.packed)),
         ghosts_(allocate<Space, double>("ghosts", plan_.ghosts)),
         outbox_(allocate<Space, double>("outbox", staged_ ? 0 : packed_.size())),
         pinned_outbox_("sparsemark::pinned_outbox", staged_ ? packed_.size() : 0),
@@ -121,7 +111,7 @@ class Halo {
     if (staged_) Kokkos::deep_copy(space, ghosts_, pinned_inbox_);
   }
 
-  const double* ghosts() const { return ghosts_.data(); }
+  const Array<Space, double>& ghosts() const { return ghosts_; }
 
   /// Through memory: a value that is packed is listed, read and written. Each that arrives is read and written.
   std::int64_t moved_bytes() const { return 20 * packed_.size() + 16 * ghosts_.size(); }

@@ -1,7 +1,8 @@
 #pragma once
-// A solve whose verdict can be trusted. CG's recurrence drifts, its sums leave the range of their type, and its
-// residual may be that of a few heavy rows. So CG only ever finds a correction, from the true residual scaled to a norm
-// near 1, and the verdict comes from norms that are safe at any magnitude. Usually one or two corrections are enough.
+// A solve whose verdict can be trusted. A Krylov method's recurrence drifts, its sums leave the range of their type,
+// and its residual may be that of a few heavy rows. So it only ever finds a correction, from the true residual scaled
+// to a norm near 1, and the verdict comes from norms that are safe at any magnitude. Usually one or two corrections are
+// enough.
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +13,7 @@
 
 namespace sparsemark::detail {
 
-/// The vectors by which an iterate is judged. D is the diagonal of A.
+/// The vectors by which an iterate is judged.
 template <class Scalar>
 struct IterateVectors {
   enum Which { b_plain, b_equilibrated, r_plain, r_equilibrated, r_open, solution, count };
@@ -20,7 +21,7 @@ struct IterateVectors {
   const Scalar* b;
   const Scalar* x;
   const Scalar* ax;
-  const Scalar* inverse_diagonal;
+  const Scalar* weights;
   /// A row is settled if its residual would move x by less than this share. Its rounding would hide the lighter rows.
   double settled;
 
@@ -28,9 +29,9 @@ struct IterateVectors {
     if (which == solution) return x[i];
     const double value = which <= b_equilibrated ? b[i] : b[i] - ax[i];
     if (which == b_plain || which == r_plain) return value;
-    const double step = value * inverse_diagonal[i];
+    const double step = value * weights[i];
     if (which != r_open) return step;
-    const double least = settled * (x[i] < 0 ? -x[i] : x[i]);
+    const double least = settled * magnitude(x[i]);
     return step != 0 && -least < step && step < least ? 0 : value;
   }
 };
@@ -70,62 +71,37 @@ struct AddCorrection {
   }
 };
 
-/// A system, a preconditioner and a Krylov iteration, under iterative refinement. The iteration is one that
-/// kernels/krylov/stopping.hpp describes, and also has `set_up(space, preconditioner, guard)`.
-template <class Iteration>
-class RefinedSolver {
+/// Iterative refinement round an iteration that kernels/krylov/stopping.hpp describes. That also has
+/// `set_up(space, preconditioner, guard, weights)`, and its `iterate` takes a Progress.
+template <class Matrix>
+class Refinement {
  public:
-  using Matrix = typename Iteration::Matrix;
   using Space = typename Matrix::Space;
   using Scalar = typename Matrix::Scalar;
 
-  /// On several ranks, each gives its own block and border.
-  RefinedSolver(const Space& space, const Matrix& a, const MakePreconditioner<Matrix>& make_preconditioner,
-                std::shared_ptr<Border<Scalar>> border = nullptr)
-      : system_(space, a, std::move(border)),
-        preconditioner_(make_preconditioner(space, system_)),
-        iteration_(space, system_, preconditioner_.get()),
+  Refinement(const Space& space, LinearSystem<Matrix>& system)
+      : system_(system),
         norms_(space),
-        rhs_(zero_vector<Space, Scalar>(space, "correction_rhs", a.rows)),
-        correction_(zero_vector<Space, Scalar>(space, "correction", a.rows)),
-        own_weights_(extremes(space, a.rows, system_.inverse_diagonal(space))) {}
-  RefinedSolver(const RefinedSolver&) = delete;
-  RefinedSolver& operator=(const RefinedSolver&) = delete;
+        rhs_(zero_vector<Space, Scalar>(space, "correction_rhs", system.rows())),
+        correction_(zero_vector<Space, Scalar>(space, "correction", system.rows())) {}
 
-  /// Solves Ax = b, starting from the given x, and waits for the result. If b is zero, so is x.
-  CgResult solve(const Space& space, typename Matrix::Input b, typename Matrix::Output x,
-                 const CgOptions& options = {}) {
-    require_length("b", b.size(), system_.rows());
-    require_length("x", x.size(), system_.rows());
-    const CgResult result = refine(space, b.data(), x.data(), options);
-    space.fence();
-    return result;
-  }
-
-  /// Takes the values of a matrix with the same pattern. Call it also after changing values in place.
-  void update_values(const Space& space, typename Matrix::Input values) {
-    system_.update_values(space, values);
-    if (preconditioner_) preconditioner_->update_values(space);
-    own_weights_ = extremes(space, system_.rows(), system_.inverse_diagonal(space));
-  }
-
-  /// The layout that the product chose.
-  std::string description() const { return system_.plan().description(); }
-
- private:
-  CgResult refine(const Space& space, const Scalar* b, Scalar* x, const CgOptions& options) {
+  /// Starts from the given x, and waits for the result. The preconditioner is null for none.
+  template <class Iteration>
+  CgResult solve(const Space& space, Iteration& iteration, const PreconditionerFor<Matrix>* preconditioner,
+                 const Scalar* b, Scalar* x, const CgOptions& options, const Progress& progress = {}) {
     Communicator& ranks = system_.ranks();
     const std::int64_t rows = system_.rows();
     const bool safe = options.criterion == Criterion::safe;
-    const IterateVectors<Scalar> vectors{b, x, rhs_.data(), system_.inverse_diagonal(space), safe ? 2 * epsilon : 0};
-    const Weights weights{-ranks.largest(-own_weights_.least), ranks.largest(own_weights_.greatest)};
-    const PreconditionerFor<Matrix>* preconditioner = preconditioner_.get();
+    const Weights weights = system_.row_weights(space);
+    const IterateVectors<Scalar> vectors{b, x, rhs_.data(), weights.values, safe ? 2 * epsilon : 0};
     std::optional<JacobiPreconditioner<Matrix>> jacobi;
     CgResult result;
     const auto may_equilibrate = [&] {
-      return safe && preconditioner == nullptr && weights.least > 0 && weights.least < weights.greatest;
+      return safe && system_.definite && preconditioner == nullptr && weights.least > 0 &&
+             weights.least < weights.greatest;
     };
     const auto end = [&](CgStatus status) {
+      space.fence();
       result.status = status;
       return result;
     };
@@ -143,7 +119,7 @@ class RefinedSolver {
       if (!std::isfinite(now.r) || !std::isfinite(now.b)) return end(CgStatus::breakdown);
       if (now.small() && now.accuracy_gap >= 1) return end(CgStatus::converged);
 
-      const bool lost = last == CgStatus::singular || last == CgStatus::diverged;
+      const bool lost = last == CgStatus::singular || last == CgStatus::diverged || last == CgStatus::stalled;
       const bool stalled = last == CgStatus::converged && !now.improves_on(best);
       const bool light_rows_left = !first && now.textbook_gap >= 1 && !now.small();
       if ((lost || stalled || light_rows_left) && now.open > 0 && may_equilibrate()) {
@@ -164,9 +140,14 @@ class RefinedSolver {
       const Split split = even_split(space, rows);
       for_each(space, "sparsemark::refine::pose_correction", split,
                PoseCorrection<Scalar>{vectors, PowerOfTwo(-exponent), rhs_.data(), correction_.data()});
-      iteration_.set_up(space, preconditioner, guard(weights, preconditioner != nullptr, may_equilibrate()));
-      iteration_.start(rhs_.data(), correction_.data(), std::max(reduction, epsilon));
-      const CgResult run = iteration_.iterate(options.max_iterations - result.iterations);
+      iteration.set_up(space, preconditioner, guard(weights, preconditioner != nullptr, may_equilibrate()),
+                       safe ? weights : Weights());
+      iteration.start(rhs_.data(), correction_.data(), std::max(reduction, epsilon));
+      const Progress of_whole_solve = [&](const CgResult& own) {
+        progress({own.status, result.iterations + own.iterations, own.relative_residual * result.relative_residual});
+      };
+      const CgResult run =
+          iteration.iterate(options.max_iterations - result.iterations, progress ? of_whole_solve : Progress());
       result.iterations += run.iterations;
       last = run.status;
       if (last == CgStatus::singular || last == CgStatus::diverged || last == CgStatus::breakdown) continue;
@@ -175,8 +156,9 @@ class RefinedSolver {
     }
   }
 
+ private:
   using Vectors = IterateVectors<Scalar>;
-  using Weights = Extremes;  ///< of the inverse diagonal
+  using Weights = RowWeights<Scalar>;
   static constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
   static constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -231,13 +213,11 @@ class RefinedSolver {
     return {static_cast<Scalar>(-below), static_cast<Scalar>(above), Scalar(1e12)};
   }
 
-  LinearSystem<Matrix> system_;
-  std::unique_ptr<PreconditionerFor<Matrix>> preconditioner_;
-  Iteration iteration_;
+  LinearSystem<Matrix>& system_;
+
   Norms<Space, Vectors::count> norms_;
   Array<Space, Scalar> rhs_;
   Array<Space, Scalar> correction_;
-  Weights own_weights_{};
 };
 
 }  // namespace sparsemark::detail

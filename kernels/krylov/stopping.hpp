@@ -5,6 +5,8 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
+#include <functional>
+#include <string>
 #include "kernels/portability/host_device.hpp"
 
 namespace sparsemark {
@@ -12,7 +14,8 @@ namespace sparsemark {
 /// The two preconditioners that need no options, and that every variant of a benchmark is given.
 enum class Preconditioner { none, jacobi };
 
-/// When a solve has converged. r is b − Ax, and D is the diagonal of A.
+/// When a solve has converged. r is b − Ax, and D is the diagonal of A. For BiCGStab and GMRES, D holds the largest
+/// magnitude in each row.
 enum class Criterion {
   /// The textbook's test; the same with the rows equilibrated, ‖D⁻¹r‖ ≤ tolerance·‖D⁻¹b‖; and, as far as
   /// rounding allows, ‖D⁻¹r‖ ≤ tolerance·‖x‖ / 100. The relative error is then at most tolerance / 100 times the
@@ -36,6 +39,7 @@ enum class CgStatus {
   stagnated,              ///< rounding keeps the true residual above the tolerance
   singular,               ///< a search direction was a null vector of A, to working precision
   diverged,               ///< the residual grew a millionfold
+  stalled,                ///< BiCGStab or GMRES makes no more progress
 };
 
 struct CgResult {
@@ -44,6 +48,9 @@ struct CgResult {
   double relative_residual = 0;  ///< ‖b − Ax‖₂ / ‖b‖₂, recomputed from x; 0 if b is zero
   bool equilibrated = false;     ///< no preconditioner was named, but the safe criterion needed Jacobi's
 };
+
+/// Is told, from time to time, the iterations so far and an estimate of the relative residual.
+using Progress = std::function<void(const CgResult&)>;
 
 inline const char* to_string(CgStatus status) {
   switch (status) {
@@ -60,11 +67,28 @@ inline const char* to_string(CgStatus status) {
     case CgStatus::diverged:
       return "stopped: it is diverging; the residual grows, as it does when the matrix is singular and b is "
              "inconsistent";
+    case CgStatus::stalled:
+      return "stopped: it makes no progress; the matrix may be singular, or need a stronger preconditioner";
     case CgStatus::stagnated:
       break;
   }
   return "stagnated: rounding keeps the true residual above the tolerance";
 }
+
+enum class Krylov { automatic, cg, bicgstab, gmres };
+
+inline const char* to_string(Krylov method) {
+  constexpr const char* names[] = {"auto", "cg", "bicgstab", "gmres"};
+  return names[static_cast<int>(method)];
+}
+
+/// A method with a preconditioner, as a Solver tried them.
+struct Attempt {
+  Krylov method;
+  std::string preconditioner;
+  std::string reason;
+  CgResult result{};
+};
 
 namespace detail {
 

@@ -34,25 +34,56 @@ struct ForEach {
   Split split;
   Body body;
 
+  /// On a GPU.
   SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
     const Body own = body;  // No store can alias a local copy, so its captures stay in registers.
-    if constexpr (Shape<Space>::balances_itself) {
-      const std::int64_t item = std::int64_t{team.league_rank()} * Shape<Space>::team_size + team.team_rank();
-      if (item < split.items) own(item);
-    } else {
-      split.take<Space>(team.league_rank(), [&](int share, int chunk) { split.visit<Space>(share, 0, own, chunk); });
-    }
+    const std::int64_t item = std::int64_t{team.league_rank()} * Shape<Space>::team_size + team.team_rank();
+    if (item < split.items) own(item);
+  }
+
+  /// On a CPU.
+  SPARSEMARK_KERNEL void operator()(int thread) const {
+    const Body own = body;
+    split.take<Space>(thread, [&](int share, int chunk) { split.visit<Space>(share, 0, own, chunk); });
   }
 };
+
+/// Keeps a kernel out of its caller, so that it is compiled once for both ways of running it.
+template <class Kernel>
+struct OutOfLine {
+  const Kernel* kernel;
+
+  __attribute__((noinline)) KOKKOS_FUNCTION void operator()(int thread) const { (*kernel)(thread); }
+};
+
+/// Runs `kernel(thread)` on so many CPU threads, and returns when all have ended. A range costs less to start than
+/// teams do, and one thread is the caller itself unless a tool is watching.
+template <class Space, class Kernel>
+void launch_threads(const Space& space, const std::string& label, int threads, const Kernel& kernel) {
+  const OutOfLine<Kernel> call{&kernel};
+  if (threads == 1 && !Kokkos::Profiling::profileLibraryLoaded()) return call(0);
+  Kokkos::parallel_for(
+      label, Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, threads, Kokkos::ChunkSize(1)), call);
+}
 
 /// Runs `body(i)` for every item of a split whose teams were not limited. Launches with one split give each item to the
 /// same CPU thread, but for the last chunks, so the launch that fills an array places its pages for those that read it.
 template <class Space, class Body>
 void for_each(const Space& space, const std::string& label, const Split& split, const Body& body) {
   if (split.items == 0) return;
-  const WorkQueue queue(split);
-  launch_teams(label, Teams<Space, resident_teams_of<Space, Body>>(space, split.teams, Shape<Space>::team_size),
-               ForEach<Space, Body>{queue.split(), body});
+  if constexpr (Shape<Space>::gpu) {
+    launch_teams(label, Teams<Space, resident_teams_of<Space, Body>>(space, split.teams, Shape<Space>::team_size),
+                 ForEach<Space, Body>{split, body});
+  } else {
+    const WorkQueue queue(split);
+    launch_threads(space, label, split.teams, ForEach<Space, Body>{queue.split(), body});
+  }
+}
+
+/// The same over an even split of so many items.
+template <class Space, class Body>
+void for_each(const Space& space, const std::string& label, std::int64_t items, const Body& body) {
+  for_each(space, label, even_split(space, items), body);
 }
 
 /// `for_each`, for a plan that lets its caller say how to launch.

@@ -39,6 +39,18 @@ KOKKOS_INLINE_FUNCTION int join_over_lanes(const Member& team, int count, const 
   return result;
 }
 
+/// Likewise, whether `holds(i)` for all. A thread without lanes stops at the first that does not.
+template <class Member, class Holds>
+KOKKOS_INLINE_FUNCTION bool all_over_lanes(const Member& team, int count, const Holds& holds) {
+  if constexpr (Shape<typename Member::execution_space>::max_lanes > 1) {
+    return join_over_lanes<Kokkos::Min<int>>(team, count, holds) != 0;
+  } else {
+    int i = 0;
+    while (i < count && holds(i)) ++i;
+    return i == count;
+  }
+}
+
 template <class Space, class Body>
 struct InTeamsOf {
   std::int64_t items;

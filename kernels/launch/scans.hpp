@@ -7,17 +7,27 @@
 namespace sparsemark::detail {
 
 /// `result[i]` is the sum of `amount(j)` over j < i, for i from 0 to `count`.
-template <class Space, class Amount>
-static Array<Space, std::int64_t> running_total(const Space& space, const std::string& label, std::int64_t count,
-                                                const Amount& amount) {
-  auto totals = allocate<Space, std::int64_t>(label, count + 1);
+template <class Total = std::int64_t, class Space, class Amount>
+static Array<Space, Total> running_total(const Space& space, const std::string& label, std::int64_t count,
+                                         const Amount& amount) {
+  auto totals = allocate<Space, Total>(label, count + 1);
   Kokkos::parallel_scan(
       "sparsemark::" + label, Range<Space>(space, 0, count + 1),
       KOKKOS_LAMBDA(std::int64_t i, std::int64_t & total, bool is_final) {
-        if (is_final) totals(i) = total;
+        if (is_final) totals(i) = static_cast<Total>(total);
         if (i < count) total += amount(i);
       });
   return totals;
+}
+
+/// The sum of `amount(i)` for i below `count`, on the host.
+template <class Space, class Amount>
+static double sum_of(const Space& space, const std::string& label, std::int64_t count, const Amount& amount) {
+  double total = 0;
+  Kokkos::parallel_reduce(
+      "sparsemark::" + label, Range<Space>(space, 0, count),
+      KOKKOS_LAMBDA(std::int64_t i, double& sum) { sum += amount(i); }, total);
+  return total;
 }
 
 /// Where each of `teams` equal shares of the work begins. `work_before(i)` ascends, for i from 0 to `items`.

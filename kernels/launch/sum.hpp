@@ -26,17 +26,46 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_over_team(const Team<Space>& team, T* value
   }
 }
 
-/// Adds up the `Count` parts stored for each chunk of this launch. They must not come from this team's cache.
+/// Adds up the `Count` parts stored for each team of this launch. They must not come from this team's cache.
 template <class Space, int Count, class T>
-KOKKOS_FORCEINLINE_FUNCTION void sum_published(const Team<Space>& team, const T* parts, T* sums, int chunks = 1) {
+KOKKOS_FORCEINLINE_FUNCTION void sum_published(const Team<Space>& team, const T* parts, T* sums) {
   const volatile T* const published = parts;
   for (int s = 0; s < Count; ++s) sums[s] = 0;
-  for (int t = team.team_rank(); t < team.league_size() * chunks; t += Shape<Space>::team_size) {
+  for (int t = team.team_rank(); t < team.league_size(); t += Shape<Space>::team_size) {
     for (int s = 0; s < Count; ++s) sums[s] += published[t * Count + s];
   }
   sum_over_team<Space, Count>(team, sums);
 }
 
+/// Leaves in `sums` what one thread's items in a chunk add up to.
+template <class Space, class Part, int Count, class T, class Term>
+KOKKOS_FORCEINLINE_FUNCTION void sum_items(const Split& split, int share, int thread, int chunk, const Term& term,
+                                           T* sums) {
+  Part parts[Count];
+  SPARSEMARK_UNROLL
+  for (int s = 0; s < Count; ++s) parts[s] = Part::broadcast(0);
+  split.visit<Space>(
+      share, thread, [&](std::int64_t i) { term(i, parts); }, chunk);
+  SPARSEMARK_UNROLL
+  for (int s = 0; s < Count; ++s) sums[s] = parts[s].sum();
+}
+
+/// For a CPU. Each chunk has its own place, so the result does not depend on who took it.
+template <class Space, class T, class Part, int Count, class Term>
+struct SumChunks {
+  Split split;
+  T* chunk_sums;
+  Term term;
+
+  SPARSEMARK_KERNEL void operator()(int thread) const {
+    const Term own = term;  // As in ForEach.
+    split.take<Space>(thread, [&](int share, int chunk) {
+      sum_items<Space, Part, Count>(split, share, 0, chunk, own, chunk_sums + (share * split.chunks + chunk) * Count);
+    });
+  }
+};
+
+/// For a GPU. Each team stores its part, and the last to finish adds the parts in a fixed order.
 template <class Space, class T, class Part, int Count, class Term, class Finish>
 struct SumKernel {
   Split split;
@@ -47,33 +76,20 @@ struct SumKernel {
 
   SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
     const Term own = term;  // As in ForEach.
-    // A GPU starts from the end, which the launch before left in its cache, and so leaves the start there for the next.
-    const int t = Shape<Space>::balances_itself ? split.teams - 1 - team.league_rank() : team.league_rank();
-    split.take<Space>(t, [&](int share, int chunk) { sum_chunk(team, own, share, chunk); });
-    if (!is_last(team)) return;
-
+    // It starts from the end, which the launch before left in the cache, and so leaves the start there for the next.
+    const int share = split.teams - 1 - team.league_rank();
     T sums[Count];
-    sum_published<Space, Count>(team, team_sums, sums, split.chunks);
+    sum_items<Space, Part, Count>(split, share, team.team_rank(), 0, own, &sums[0]);
+    sum_over_team<Space, Count>(team, sums);
+    if (team.team_rank() == 0) {
+      for (int s = 0; s < Count; ++s) team_sums[share * Count + s] = sums[s];
+    }
+    if (!is_last(team)) return;
+    sum_published<Space, Count>(team, team_sums, sums);
     if (team.team_rank() == 0) {
       *teams_done = 0;
       finish(sums);
     }
-  }
-
-  /// Each chunk has its own place, so the result does not depend on who took it.
-  KOKKOS_FORCEINLINE_FUNCTION void sum_chunk(const Team<Space>& team, const Term& own, int share, int chunk) const {
-    Part parts[Count];
-    SPARSEMARK_UNROLL
-    for (int s = 0; s < Count; ++s) parts[s] = Part::broadcast(0);
-    split.visit<Space>(
-        share, team.team_rank(), [&](std::int64_t i) { own(i, parts); }, chunk);
-
-    T sums[Count];
-    SPARSEMARK_UNROLL
-    for (int s = 0; s < Count; ++s) sums[s] = parts[s].sum();
-    sum_over_team<Space, Count>(team, sums);
-    if (team.team_rank() != 0) return;
-    for (int s = 0; s < Count; ++s) team_sums[(share * split.chunks + chunk) * Count + s] = sums[s];
   }
 
   /// Publishes this team's sums, and tells all its threads whether it was the last to do so.
@@ -89,9 +105,8 @@ struct SumKernel {
   }
 };
 
-/// Sums in one launch, with the result left on the device. Each team stores its part, and the last to finish adds the
-/// parts in a fixed order, so the result is repeatable. Kokkos's own range reduction launches too few blocks before
-/// version 4.6 and reaches half the bandwidth. Serves one launch at a time.
+/// Sums in one launch, with a repeatable result that is left on the device. Kokkos's own range reduction launches too
+/// few blocks before version 4.6 and reaches half the bandwidth. Serves one launch at a time.
 template <class Space, class T>
 class Reduction {
  public:
@@ -110,10 +125,18 @@ class Reduction {
   void sum(const Space& space, const std::string& label, const Split& split, const Term& term,
            const Finish& finish) const {
     static_assert(Count <= max_count);
-    const WorkQueue queue(split);
-    launch_teams(label, Teams<Space>(space, split.teams, Shape<Space>::team_size),
-                 SumKernel<Space, T, Part, Count, Term, Finish>{queue.split(), team_sums_.data(), teams_done_.data(),
-                                                                term, finish});
+    if constexpr (Shape<Space>::gpu) {
+      launch_teams(
+          label, Teams<Space>(space, split.teams, Shape<Space>::team_size),
+          SumKernel<Space, T, Part, Count, Term, Finish>{split, team_sums_.data(), teams_done_.data(), term, finish});
+    } else {
+      const WorkQueue queue(split);
+      launch_threads(space, label, split.teams,
+                     SumChunks<Space, T, Part, Count, Term>{queue.split(), team_sums_.data(), term});
+      T sums[Count] = {};
+      for (int i = 0; i < split.teams * split.chunks * Count; ++i) sums[i % Count] += team_sums_(i);
+      finish(&sums[0]);
+    }
   }
 
  private:

@@ -37,9 +37,7 @@ struct PowerMethodStart {
   Scalar* v;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const {
-    std::uint64_t bits = (first_row + i + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
-    v[i] = static_cast<Scalar>(((bits >> 40) * 0x1p-23 - 1) * sqrt(static_cast<double>(inverse_diagonal[i])));
+    v[i] = static_cast<Scalar>(hashed_value(first_row + i) * sqrt(static_cast<double>(inverse_diagonal[i])));
   }
 };
 
@@ -91,14 +89,11 @@ class ChebyshevPreconditioner : public PreconditionerFor<Matrix> {
  private:
   /// The power method approaches the largest eigenvalue from below, so a tenth is added.
   void estimate_spectrum(const Space& space) {
-    inverse_ = system_.positive_inverse_diagonal(space, "Chebyshev");
+    inverse_ = system_.inverse_diagonal_for(space, "Chebyshev");
     Communicator& ranks = system_.ranks();
     const std::int64_t rows = system_.rows();
-    const std::vector<std::int64_t> all_rows = ranks.each(rows);
-    std::int64_t first_row = 0;
-    for (int rank = 0; rank < ranks.rank(); ++rank) first_row += all_rows[rank];
     for_each(space, "sparsemark::chebyshev::start", even_split(space, rows),
-             PowerMethodStart<Scalar>{inverse_, first_row, d_.data()});
+             PowerMethodStart<Scalar>{inverse_, system_.first_row(), d_.data()});
     const Dot<Space, Scalar> dot(space);
     largest_ = 1;  // The mean of the eigenvalues.
     for (int k = 0; k < 12; ++k) {

@@ -26,6 +26,11 @@ class AnyPreconditioner {
   virtual std::int64_t moved_bytes() const = 0;
   virtual std::int64_t flops() const = 0;
 
+  /// The memory that it keeps, if that is more than a few vectors.
+  virtual std::int64_t held_bytes() const { return 0; }
+  /// What the set-up made, if there is more to say than its name.
+  virtual std::string description() const { return {}; }
+
   /// M⁻¹, if it is diagonal. A method then forms z inside its own passes, and never stores it.
   virtual std::optional<const Scalar*> as_diagonal() const { return std::nullopt; }
 };
@@ -45,13 +50,13 @@ class JacobiPreconditioner : public PreconditionerFor<Matrix> {
   using Scalar = typename Matrix::Scalar;
 
   JacobiPreconditioner(const Space& space, LinearSystem<Matrix>& system)
-      : system_(system), inverse_(system.positive_inverse_diagonal(space, "Jacobi")) {}
+      : system_(system), inverse_(system.inverse_diagonal_for(space, "Jacobi", system.definite)) {}
 
   void apply(const Space& space, const Scalar* r, Scalar* z) const override {
     multiply(space, system_.rows(), inverse_, r, z);
   }
 
-  void update_values(const Space& space) override { system_.positive_inverse_diagonal(space, "Jacobi"); }
+  void update_values(const Space& space) override { system_.inverse_diagonal_for(space, "Jacobi", system_.definite); }
   std::int64_t moved_bytes() const override { return 3 * system_.rows() * sizeof(Scalar); }
   std::int64_t flops() const override { return system_.rows(); }
   std::optional<const Scalar*> as_diagonal() const override { return inverse_; }

@@ -27,9 +27,14 @@ class AnyPlan {
 
   /// Whether it works on the CSR arrays themselves.
   virtual bool keeps_csr() const = 0;
+  /// Whether it reads any of them.
+  virtual bool reads_csr() const = 0;
   virtual void update_values(const Space& space, Vector<Space, const Scalar> values) = 0;
   virtual std::int64_t moved_bytes() const = 0;
+  /// Of the copy of the matrix that it holds, if any.
+  virtual std::int64_t layout_bytes() const = 0;
   virtual std::string description() const = 0;
+  virtual std::string gains_from() const = 0;
 };
 
 template <class Matrix>
@@ -38,11 +43,7 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
   using Space = typename Matrix::Space;
   using Scalar = typename Matrix::Scalar;
 
-  TunedPlan(const Space& space, const Matrix& a)
-      : spmv_(space, a),
-        items_(std::visit([](const auto& plan) { return plan.fusing_items(); }, spmv_.plan_)),
-        reduction_(space),
-        partial_sums_(allocate<Space, Scalar>("partial_sums", Summing::count(items_) + 1)) {}
+  TunedPlan(const Space& space, const Matrix& a) : spmv_(space, a), reduction_(space) { make_room(); }
 
   void apply(const Space& space, const Product<Scalar>& product) const override {
     std::visit([&](const auto& plan) { plan.run(space, product); }, spmv_.plan_);
@@ -52,23 +53,44 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
     const Summing launch{space, reduction_, partial_sums_.data()};
     if (const auto* sliced = std::get_if<Sliced<Matrix>>(&spmv_.plan_)) {
       sliced->run(space, {1, x, 0, y}, launch);
+    } else if (const auto* mirrored = std::get_if<Mirrored<Matrix>>(&spmv_.plan_)) {
+      mirrored->run(space, {1, x, 0, y}, launch);
     } else if constexpr (on_gpu<Space>) {
       std::get<Packed<Matrix>>(spmv_.plan_).run(space, {1, x, 0, y}, launch);
     }
     return {partial_sums_.data(), Summing::count(items_)};
   }
 
+  bool reads_csr() const override {
+    return std::visit([](const auto& plan) { return plan.reads_csr(); }, spmv_.plan_);
+  }
   bool fuses_dot() const override { return items_ > 0; }
   bool keeps_csr() const override { return std::holds_alternative<CsrVector<Matrix>>(spmv_.plan_); }
-  void update_values(const Space& space, typename Matrix::Input values) override { spmv_.update_values(space, values); }
+  void update_values(const Space& space, typename Matrix::Input values) override {
+    spmv_.update_values(space, values);
+    make_room();
+  }
   std::int64_t moved_bytes() const override { return spmv_.moved_bytes(); }
+  std::int64_t layout_bytes() const override {
+    const Matrix a = std::visit([](const auto& plan) { return plan.matrix(); }, spmv_.plan_);
+    return keeps_csr() ? 0 : moved_bytes() - (a.rows + a.cols) * sizeof(Scalar);
+  }
   std::string description() const override { return spmv_.description(); }
+
+  std::string gains_from() const override { return spmv_.gains_from(); }
 
  private:
   using Summing = SummingLauncher<Space, Scalar>;
 
+  /// New values may have changed the layout.
+  void make_room() {
+    items_ = std::visit([](const auto& plan) { return plan.fusing_items(); }, spmv_.plan_);
+    if (static_cast<std::int64_t>(partial_sums_.size()) <= Summing::count(items_))
+      partial_sums_ = allocate<Space, Scalar>("partial_sums", Summing::count(items_) + 1);
+  }
+
   Spmv<Matrix> spmv_;
-  std::int64_t items_;
+  std::int64_t items_ = 0;
   Reduction<Space, Scalar> reduction_;
   Array<Space, Scalar> partial_sums_;
 };

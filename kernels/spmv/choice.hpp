@@ -1,13 +1,15 @@
 #pragma once
 
+#include "kernels/spmv/csr_vector.hpp"
+#include "kernels/spmv/mirrored.hpp"
 #include "kernels/spmv/row_statistics.hpp"
 #include "kernels/spmv/swept.hpp"
 
 namespace sparsemark::detail {
 
-enum class Method { csr_vector, sliced, packed, swept };
+enum class Method { csr_vector, sliced, packed, swept, mirrored };
 
-inline constexpr const char* method_names[] = {"csr-vector", "sliced", "packed", "swept"};
+inline constexpr const char* method_names[] = {"csr-vector", "sliced", "packed", "swept", "mirrored"};
 
 struct MethodChoice {
   Method method;
@@ -17,7 +19,17 @@ struct MethodChoice {
 /// Whether a product takes less time than its launch, on a device that runs so many threads at once.
 template <class Space>
 bool is_launch_bound(std::int64_t rows, std::int64_t entries, std::int64_t threads) {
-  return rows + entries <= (Shape<Space>::gpu ? 4 * threads : 4096);
+  return rows + entries <= (Shape<Space>::gpu ? 4 * threads : 512);
+}
+
+/// Whether a GPU ends sooner with one launch on the CSR arrays than with a copy, which moves fewer bytes but takes a
+/// second launch or a long chain of loads. Times count in launches. One takes about as long as CSR's extra bytes for 16
+/// entries a thread, or as 12 loads that wait for one another.
+inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
+  const int lanes = 1 << lane_bits_for(a.rows, a.entries, a.longest, threads, 32);
+  const double for_bytes = (a.rows + a.entries) / (16.0 * threads);
+  const double for_longest_row = a.longest / (12.0 * 4 * lanes);
+  return std::max(for_bytes, for_longest_row) < 1;
 }
 
 inline MethodChoice choose_for_gpu(const RowStatistics& a, std::int64_t threads) {
@@ -35,9 +47,6 @@ inline MethodChoice choose_for_cpu(const RowStatistics& a, std::int64_t threads)
   if (misses && whole_rows_balance && blocking.blocks * blocking.strips * 16 < a.entries) {
     return {Method::swept, "reads of x would miss the cache, so blocks of rows are stored by column"};
   }
-  if (4 * a.long_row_entries > a.entries && whole_rows_balance) {
-    return {Method::csr_vector, "over a quarter of the entries lie in rows too long for a slice"};
-  }
   if (a.long_row_entries > 0) return {Method::sliced, "short rows fill the slices, and long ones are cut into pieces"};
   return {Method::sliced, "every row fits a slice, whose indices take the fewest bytes"};
 }
@@ -49,6 +58,11 @@ MethodChoice choose_method(const RowStatistics& a, std::int64_t threads) {
   const bool even = a.longest <= 8 * divide_up(a.entries, a.rows) + 64 && a.longest <= 2048;
   if (even && is_launch_bound<Space>(a.rows, a.entries, threads)) {
     return {Method::csr_vector, "the launch takes longer than the product, so no layout would pay"};
+  }
+  if (Shape<Space>::gpu && is_soonest_on_csr(a, threads))
+    return {Method::csr_vector, "a second launch would take longer than a layout saves"};
+  if (a.mirrored == 1 && a.on_diagonals > 0.6 && a.repeated <= 0.85 && a.longest < 2 * most_mirrored_diagonals) {
+    return {Method::mirrored, "a sample is symmetric and on a few diagonals; unless all of it is, sliced takes over"};
   }
   return Shape<Space>::gpu ? choose_for_gpu(a, threads) : choose_for_cpu(a, threads);
 }

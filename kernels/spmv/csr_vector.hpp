@@ -44,6 +44,19 @@ static Array<Space, std::int64_t> share_rows(const Space& space, const Matrix& m
       KOKKOS_LAMBDA(std::int64_t row) { return a.begin(row) + 2 * row; });
 }
 
+/// Several entries a lane pay for the sum across lanes, but first the device's `threads` must be filled. While it has
+/// some to spare, they also shorten the longest row, for which all would wait.
+inline int lane_bits_for(std::int64_t rows, std::int64_t entries, std::int64_t longest, std::int64_t threads,
+                         int most_lanes) {
+  int bits = 0;
+  for (; 1 << bits < most_lanes; ++bits) {
+    const std::int64_t used = rows << bits;
+    const bool spare = used < threads / 2;
+    if (entries <= 6 * used && !(spare && (entries > used || longest >> bits > 16))) break;
+  }
+  return bits;
+}
+
 /// Several lanes a row: GPU threads, or a CPU's SIMD lanes. Suits long rows.
 template <class Matrix>
 class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
@@ -51,13 +64,9 @@ class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
   using Space = typename Matrix::Space;
   using Scalar = typename Matrix::Scalar;
 
-  CsrVector(const Space& space, const Matrix& a) : SpmvBase<CsrVector, Matrix>(a) {
-    // Several entries a lane pay for the sum across lanes, but first the device must be filled.
-    const auto wants_more = [&] {
-      const std::int64_t threads = a.rows << lane_bits_;
-      return a.entries() > 6 * threads || (a.entries() > threads && threads < space.concurrency() / 2);
-    };
-    while (1 << lane_bits_ < Shape<Space>::max_lanes && wants_more()) ++lane_bits_;
+  CsrVector(const Space& space, const Matrix& a, std::int64_t longest_row = 0)
+      : SpmvBase<CsrVector, Matrix>(a),
+        lane_bits_(lane_bits_for(a.rows, a.entries(), longest_row, space.concurrency(), Shape<Space>::max_lanes)) {
     if constexpr (!Shape<Space>::balances_itself) shares_ = share_rows(space, a);
   }
 
@@ -73,7 +82,7 @@ class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
   }
 
  private:
-  int lane_bits_ = 0;
+  int lane_bits_;
   Array<Space, std::int64_t> shares_;
 };
 

@@ -44,12 +44,14 @@ class Packed : public SpmvBase<Packed<Matrix>, Matrix> {
   void run(const Space& space, Product<Scalar> product, const Launch& launch) const {
     for (const auto& panel : panels_) {
       staged_ ? panel.template run<true>(space, product, launch) : panel.template run<false>(space, product, launch);
-      product.beta = 1;
+      product = {product.alpha, product.x, 1, product.y};
     }
   }
 
   /// The items of the one launch that can also sum x·Ax, or 0 if there is none.
   std::int64_t fusing_items() const { return panels_.size() == 1 ? panels_[0].chunks() : 0; }
+
+  bool reads_csr() const { return false; }
 
   std::int64_t moved_bytes() const {
     std::int64_t bytes = this->vector_bytes() + 2 * (panels_.size() - 1) * this->matrix().rows * sizeof(Scalar);

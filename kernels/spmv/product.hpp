@@ -43,20 +43,30 @@ KOKKOS_FORCEINLINE_FUNCTION auto sum_steps(int places, const Entry& entry, const
 }
 
 /// How a list of columns is stored.
-template <int RunLength, bool MayBePadded, bool InWholeLines>
+template <int RunLength, bool MayBePadded, bool InWholeLines, bool InCache = false>
 struct Listing {
   static constexpr int run = RunLength;              ///< each index stands for so many consecutive columns
   static constexpr bool padded = MayBePadded;        ///< some may be `no_index`
   static constexpr bool whole_lines = InWholeLines;  ///< one step of a lane group reads whole cache lines
+  static constexpr bool cached = InCache;            ///< the values stay in a cache from one use to the next
 };
+
+template <class Values, bool WholeLines, bool Cached, class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION Values read_values(const Scalar* at) {
+  if constexpr (Cached) {
+    return Values::load(at, 0, Values::all);
+  } else {
+    return Values::template stream<WholeLines>(at);
+  }
+}
 
 /// The same for values and columns that lie `stride` apart from step to step, fewer than 2³¹ in all.
 template <int InFlight, class Values, class List, class Scalar, class Index>
 KOKKOS_FORCEINLINE_FUNCTION Values sum_gathered(int places, int stride, const Scalar* values, const Index* columns,
                                                 const Scalar* x) {
   return sum_steps<InFlight, List::run>(
-      places, [=](int k) { return Values::template stream<List::whole_lines>(values + k * stride); },
-      [=](int k) { return Values::template fetch<List::whole_lines>(columns + k * stride); },
+      places, [=](int k) { return read_values<Values, List::whole_lines, List::cached>(values + k * stride); },
+      [=](int k) { return Values::template fetch<List::whole_lines, !List::cached>(columns + k * stride); },
       [=](const typename Values::template Indices<Index>& indices, int r) {
         return Values::template gather<List::padded>(x + r, indices);
       });
@@ -78,6 +88,12 @@ struct CsrArrays {
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t end(std::int64_t row) const { return offsets[row + 1]; }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t length(std::int64_t row) const { return end(row) - begin(row); }
 
+  KOKKOS_FUNCTION Scalar diagonal(std::int64_t row) const {
+    Scalar sum = 0;
+    for (auto j = begin(row); j < end(row); ++j) sum += static_cast<std::int64_t>(columns[j]) == row ? values[j] : 0;
+    return sum;
+  }
+
   /// Σ values[j]·x[columns[j]] over [first, last), shared among `lanes` of a lane group. Every lane gets the result.
   KOKKOS_FORCEINLINE_FUNCTION Scalar sum_across_lanes(int lane, int lanes, std::int64_t first, std::int64_t last,
                                                       const Scalar* x) const {
@@ -87,25 +103,28 @@ struct CsrArrays {
     const int stride = lanes * width;
     // The stride is a power of two, and a GPU divides slowly.
     const int steps = static_cast<int>((last - own + stride - width) >> count_bits(stride - 1));
-    Scalar sum = sum_gathered<Shape<Space>::lane_steps_in_flight, Values, Listing<1, false, false>>(
-                     steps, stride, values + own, columns + own, x)
-                     .sum();
+    Scalar sum = 0;
+    if (width == 1 || steps > 0)
+      sum = sum_gathered<Shape<Space>::lane_steps_in_flight, Values, Listing<1, false, false>>(
+                steps, stride, values + own, columns + own, x)
+                .sum();
     for (auto j = own + std::int64_t{steps} * stride; width > 1 && j < last; ++j) sum += values[j] * x[columns[j]];
     return sum_over_lanes(sum, lanes);
   }
 };
 
-/// The operands of y = αAx + βy.
+/// The operands of y = αAx + β·addend. With an addend other than y, a residual or a smoother's step is one pass.
 template <class Scalar>
 struct Product {
   Scalar alpha;
   const Scalar* x;
   Scalar beta;
   Scalar* y;
+  const Scalar* addend = y;
 
   /// With β = 0 the old y is not read, so a NaN there does not survive.
   KOKKOS_FORCEINLINE_FUNCTION void write(std::int64_t row, Scalar sum) const {
-    y[row] = beta == 0 ? alpha * sum : alpha * sum + beta * y[row];
+    y[row] = beta == 0 ? alpha * sum : alpha * sum + beta * addend[row];
   }
 };
 
@@ -144,6 +163,12 @@ class SpmvBase {
   /// The items of a launch that can also sum x·Ax, for a plan that has `run(space, product, launch)`; otherwise 0.
   std::int64_t fusing_items() const { return 0; }
 
+  /// Whether a product reads the CSR arrays. If not, only `update_values` needs them.
+  bool reads_csr() const { return true; }
+
+  /// What it gains from beside the pattern, or nothing: `symmetry` or `repeated values`.
+  std::string gains_from() const { return {}; }
+
   const Matrix& matrix() const { return a_; }
 
  protected:
@@ -171,8 +196,17 @@ struct ColumnSpan {
 /// The span of all `span_of(i)`, as `join_over_lanes` would give it.
 template <class Member, class SpanOf>
 KOKKOS_INLINE_FUNCTION ColumnSpan span_over_lanes(const Member& team, int count, const SpanOf& span_of) {
-  const int high = join_over_lanes<Kokkos::Max<int>>(team, count, [&](int i) { return span_of(i).high; });
-  return {lesser(high, join_over_lanes<Kokkos::Min<int>>(team, count, [&](int i) { return span_of(i).low; })), high};
+  ColumnSpan span;
+  if constexpr (Shape<typename Member::execution_space>::max_lanes > 1) {
+    span.high = join_over_lanes<Kokkos::Max<int>>(team, count, [&](int i) { return span_of(i).high; });
+    span.low = join_over_lanes<Kokkos::Min<int>>(team, count, [&](int i) { return span_of(i).low; });
+  } else {
+    for (int i = 0; i < count; ++i) {
+      const ColumnSpan own = span_of(i);
+      span = {lesser(span.low, own.low), greater(span.high, own.high)};
+    }
+  }
+  return {lesser(span.low, span.high), span.high};
 }
 
 }  // namespace sparsemark::detail

@@ -14,12 +14,14 @@ struct RowStatistics {
   double on_diagonals = 0;            ///< in slices that would take the diagonal coding, with little padding
   double in_triples = 0;              ///< in short rows made of runs of three columns
   double scattered = 0;               ///< far in x from the last entries and the row above; 0 if x is small
+  double repeated = 0;                ///< equal to the value in the same place one or three rows up
+  double mirrored = 0;                ///< in short rows, and equal to their mirror entries
 };
 
-/// Judges single entries. One sum counts all three verdicts, each in its own bits.
+/// Judges single entries. One sum counts all the verdicts, each in its own bits.
 template <class Matrix>
 struct PatternSample {
-  static constexpr int bits = 16;
+  static constexpr int bits = 12;
   static constexpr int look_back = 512;
   static constexpr int look_above = 8;
   static constexpr int near_columns = 32;
@@ -28,7 +30,9 @@ struct PatternSample {
   CsrArrays<Matrix> a;
   RowStatistics shape;
 
-  KOKKOS_FUNCTION std::int64_t size() const { return lesser<std::int64_t>(divide_up(shape.entries, 256), 1024); }
+  KOKKOS_FUNCTION std::int64_t size() const {
+    return lesser<std::int64_t>(lesser<std::int64_t>(divide_up(shape.entries, 256), 32 + shape.entries / 4096), 1024);
+  }
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& verdicts) const {
     // One entry from each equal stretch, at a place that no period of the matrix is likely to share.
@@ -38,12 +42,31 @@ struct PatternSample {
     if (a.length(row) <= Shape<typename Matrix::Space>::longest_sliced_row) {
       if (is_on_diagonals(row)) verdicts += 1;
       if (forms_triples(a, a.begin(row), a.length(row))) verdicts += std::int64_t{1} << bits;
+      if (is_mirrored(row, entry)) verdicts += std::int64_t{1} << 4 * bits;
     }
+    if (repeats(row, entry, 1) || repeats(row, entry, 3)) verdicts += std::int64_t{1} << 3 * bits;
     if (shape.cols > small_x && is_scattered(row, entry)) verdicts += std::int64_t{1} << 2 * bits;
+  }
+
+  KOKKOS_FUNCTION bool repeats(std::int64_t row, std::int64_t entry, int up) const {
+    const std::int64_t place = entry - a.begin(row);
+    return row >= up && place < a.length(row - up) && a.values[a.begin(row - up) + place] == a.values[entry];
+  }
+
+  KOKKOS_FUNCTION bool is_mirrored(std::int64_t row, std::int64_t entry) const {
+    const std::int64_t other = a.columns[entry];
+    for (int k = 0; shape.rows == shape.cols && k < sliced_length(a, other); ++k) {
+      if (static_cast<std::int64_t>(a.columns[a.begin(other) + k]) == row)
+        return a.values[a.begin(other) + k] == a.values[entry];
+    }
+    return false;
   }
 
   KOKKOS_FUNCTION bool is_on_diagonals(std::int64_t row) const {
     constexpr int height = Shape<typename Matrix::Space>::slice_height;
+    if constexpr (Shape<typename Matrix::Space>::unites_diagonals) {
+      if (UnitedDiagonals(a, shape.rows, row / height).count > 0) return true;
+    }
     const auto slot = [&](int i) { return slot_entries(a, {shape.rows}, row / height * height + i); };
     SlotEntries model;
     int entries = 0;
@@ -84,6 +107,8 @@ struct PatternSample {
     statistics.on_diagonals = share(0);
     statistics.in_triples = share(1);
     statistics.scattered = share(2);
+    statistics.repeated = share(3);
+    statistics.mirrored = share(4);
     return statistics;
   }
 };

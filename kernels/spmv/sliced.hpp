@@ -7,6 +7,7 @@
 #include "kernels/spmv/sliced/long_rows.hpp"
 #include "kernels/spmv/sliced/multiply.hpp"
 #include "kernels/spmv/sliced/order.hpp"
+#include "kernels/spmv/sliced/shared_values.hpp"
 #include "kernels/spmv/sliced/survey.hpp"
 
 namespace sparsemark::detail {
@@ -28,23 +29,31 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
         slices_(allocate<Space, Slice>("slices", divide_up(a.rows, height))) {
     const CsrArrays<Matrix> csr(a);
 
-    for_each_with_lanes(space, "sparsemark::sliced::survey", slices_.size(), Shape<Space>::max_lanes,
-                        SurveySlice<Matrix>{csr, rows_.order, slices_.data()});
+    for_each_with_lanes(
+        space, "sparsemark::sliced::survey", slices_.size(), Shape<Space>::max_lanes,
+        SurveySlice<Matrix>{csr, rows_.order, slices_.data(), !rows_.order.sorted() && statistics.on_diagonals > 0.1});
     if (!rows_.order.sorted()) find_repeats(space, csr, slices_);
-    values_ = allocate<Space, Scalar>("sliced_values", height * place_steps(space, slices_, true));
+    stored_values_ = height * place_steps(space, slices_, true);
     diagonals_ = allocate<Space, Diagonal>("diagonals", place_steps(space, slices_, false, Coding::diagonal));
     narrow_ = allocate<Space, std::uint16_t>("narrow", height * place_steps(space, slices_, false, Coding::narrow));
     wide_ = allocate<Space, std::int32_t>("wide", height * place_steps(space, slices_, false, Coding::wide));
-    if (!Shape<Space>::balances_itself) shares_ = share_slices(space, slices_, values_.size() / height);
+    if (!Shape<Space>::balances_itself) shares_ = share_slices(space, slices_, stored_values_ / height);
     steps_ = count_steps(space, slices_);
     fill_indices(space, split(space), csr, arrays());
-    fill_values(space, split(space), csr, arrays());
+    if (statistics.repeated > 0.5) values_ = share_values(space, csr, arrays(), stored_values_);
+    shared_ = values_.size() > 0;
+    if (!shared_) {
+      values_ = allocate<Space, Scalar>("sliced_values", stored_values_);
+      fill_values(space, split(space), csr, arrays());
+    }
     if (long_row_entries_ > 0) long_rows_ = find_long_rows(space, a);
   }
 
   void update_values(const Space& space, typename Matrix::Input values) {
     SpmvBase<Sliced, Matrix>::update_values(space, values);
-    fill_values(space, split(space), CsrArrays<Matrix>(this->matrix()), arrays());
+    if (!shared_) return fill_values(space, split(space), CsrArrays<Matrix>(this->matrix()), arrays());
+    space.fence();  // The new values may not repeat as the old did, so the layout is made afresh.
+    *this = Sliced(space, this->matrix());
   }
 
   void run(const Space& space, const Product<Scalar>& product) const { run(space, product, Launcher<Space>{space}); }
@@ -52,23 +61,38 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
   template <class Launch>
   void run(const Space& space, const Product<Scalar>& product, const Launch& launch) const {
     const bool large = moved_bytes() > Shape<Space>::streaming_bytes;
-    const auto most = [&](std::int64_t steps) {
-      return 2 * steps * height > static_cast<std::int64_t>(values_.size());
-    };
+    const auto most = [&](std::int64_t steps) { return 2 * steps * height > stored_values_; };
     const bool square = this->matrix().rows == this->matrix().cols;
     const Streaming streaming{large && product.beta == 0, large && square && !most(steps_.diagonal)};
-    const Split chunks = in_chunks<Space>(split(space), moved_bytes());
-    if (most(steps_.triples)) {
+    const Split chunks = in_chunks<Space>(split(space), moved_bytes() + (shared_ ? stored_values_ * 4 : 0));
+    const bool cached = moved_bytes() < chunks.teams * Shape<Space>::cached_bytes;
+    if (shared_ || cached) {
+      launch("sparsemark::sliced", chunks, MultiplySlots<Space, Scalar, false, true>{arrays(), product, streaming});
+    } else if (most(steps_.triples)) {
       launch("sparsemark::sliced", chunks,
              MultiplySlots<Space, Scalar, Shape<Space>::gpu>{arrays(), product, streaming});
     } else {
       launch("sparsemark::sliced", chunks, MultiplySlots<Space, Scalar, false>{arrays(), product, streaming});
     }
+    finish_rows(space, product);
+  }
+
+  /// For another kernel on this layout, which writes every row: `make_body(arrays, y_past_cache)` gives what takes an
+  /// item. `finish_rows` then adds the long ones.
+  template <class MakeBody>
+  void run_slices(const Space& space, const std::string& label, std::int64_t vectors, const MakeBody& make_body) const {
+    const std::int64_t bytes = moved_bytes() + (vectors - 1) * this->vector_bytes();
+    for_each(space, label, in_chunks<Space>(split(space), bytes),
+             make_body(arrays(), bytes > Shape<Space>::streaming_bytes));
+  }
+  void finish_rows(const Space& space, const Product<Scalar>& product) const {
     add_long_rows(space, long_rows_, CsrArrays<Matrix>(this->matrix()), product);
   }
 
   /// Long rows are finished in a later launch than the others, too late for a sum in the first.
   std::int64_t fusing_items() const { return long_row_entries_ == 0 ? items() : 0; }
+
+  bool reads_csr() const { return long_row_entries_ > 0; }
 
   std::int64_t moved_bytes() const {
     return bytes_of(slices_) + bytes_of(values_) + bytes_of(diagonals_) + bytes_of(narrow_) + bytes_of(wide_) +
@@ -77,7 +101,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
   }
 
   std::string description() const {
-    const std::int64_t stored = values_.size() + long_row_entries_;
+    const std::int64_t stored = stored_values_ + long_row_entries_;
     std::string text = "sliced";
     for (const auto& [steps, what] : {std::pair{steps_.diagonal, "diagonal"}, std::pair{steps_.narrow, "16-bit"},
                                       std::pair{steps_.wide, "32-bit"}, std::pair{steps_.triples, "in triples"}}) {
@@ -86,8 +110,11 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     text += share_text(long_row_entries_, stored, "in long rows");
     text += share_text(stored - this->matrix().entries(), stored, "padding");
     if (rows_.order.sorted()) text += ", sorted in windows of " + std::to_string(rows_.order.window);
+    if (shared_) text += ", with repeated values";
     return text;
   }
+
+  std::string gains_from() const { return shared_ ? "repeated values" : ""; }
 
  private:
   SlicedArrays<Scalar> arrays() const {
@@ -111,6 +138,8 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
   Array<Space, std::int64_t> shares_;
   LongRows<Matrix> long_rows_;
   StepCounts steps_;
+  std::int64_t stored_values_ = 0;  ///< with the padding, and before any are shared
+  bool shared_ = false;
 };
 
 }  // namespace sparsemark::detail

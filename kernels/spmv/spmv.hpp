@@ -36,7 +36,14 @@ class Spmv {
 
   /// Takes the values of a matrix with the same pattern. Call it also after changing values in place.
   void update_values(const Space& space, typename Matrix::Input values) {
-    std::visit([&](auto& plan) { plan.update_values(space, values); }, plan_);
+    const auto update = [&](auto& plan) {
+      if constexpr (std::is_same_v<decltype(plan), detail::Mirrored<Matrix>&>) {
+        if (!plan.take_values(space, values)) plan_ = make_plan(space, Matrix(plan.matrix()));
+      } else {
+        plan.update_values(space, values);
+      }
+    };
+    std::visit(update, plan_);
   }
 
   /// The least that one product with β = 0 must move: the plan's layout, x and y, once each.
@@ -49,17 +56,26 @@ class Spmv {
     return std::visit([](const auto& plan) { return plan.description(); }, plan_);
   }
 
+  /// What the plan gains from beside the pattern: `symmetry`, `repeated values`, or nothing.
+  std::string gains_from() const {
+    return std::visit([](const auto& plan) { return plan.gains_from(); }, plan_);
+  }
+
  private:
   friend class detail::TunedPlan<Matrix>;
 
   using Irregular = std::conditional_t<detail::on_gpu<Space>, detail::Packed<Matrix>, detail::Swept<Matrix>>;
-  using Plan = std::variant<detail::CsrVector<Matrix>, detail::Sliced<Matrix>, Irregular>;
+  using Plan = std::variant<detail::CsrVector<Matrix>, detail::Sliced<Matrix>, detail::Mirrored<Matrix>, Irregular>;
 
   static Plan make_plan(const Space& space, const Matrix& a) {
     const detail::RowStatistics statistics = detail::row_statistics(space, a);
     const detail::Method method = detail::choose_method<Space>(statistics, space.concurrency()).method;
-    if (method == detail::Method::csr_vector) return detail::CsrVector<Matrix>(space, a);
-    if (method == detail::Method::sliced) return detail::Sliced<Matrix>(space, a, statistics);
+    if (method == detail::Method::csr_vector) return detail::CsrVector<Matrix>(space, a, statistics.longest);
+    if (method == detail::Method::mirrored) {
+      if (auto plan = detail::Mirrored<Matrix>::make(space, a)) return *std::move(plan);
+    }
+    if (method == detail::Method::sliced || method == detail::Method::mirrored)
+      return detail::Sliced<Matrix>(space, a, statistics);
     if constexpr (detail::on_gpu<Space>) {
       return detail::Packed<Matrix>(space, a, statistics);
     } else {

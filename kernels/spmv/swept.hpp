@@ -123,11 +123,11 @@ struct AtBlocks {
   Split split;
   Body body;
 
-  SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
+  SPARSEMARK_KERNEL void operator()(int thread) const {
     const Body own = body;  // As in ForEach.
-    split.take<Space>(team.league_rank(), [&](int share, int chunk) {
+    split.take<Space>(thread, [&](int share, int chunk) {
       split.visit<Space>(
-          share, 0, [&](std::int64_t block) { own(team.league_rank(), block); }, chunk);
+          share, 0, [&](std::int64_t block) { own(thread, block); }, chunk);
     });
   }
 };
@@ -161,6 +161,8 @@ class Swept : public SpmvBase<Swept<Matrix>, Matrix> {
                MultiplyBlock<Scalar>{arrays(), sums_.data(), product});
   }
 
+  bool reads_csr() const { return false; }
+
   std::int64_t moved_bytes() const {
     return bytes_of(first_rows_) + bytes_of(strip_starts_) + bytes_of(values_) + bytes_of(indices_) +
            this->vector_bytes();
@@ -178,7 +180,7 @@ class Swept : public SpmvBase<Swept<Matrix>, Matrix> {
   template <class Body>
   void for_blocks(const Space& space, const std::string& label, const Split& blocks, const Body& body) const {
     const WorkQueue queue(blocks);
-    launch_teams(label, Teams<Space>(space, teams_, 1), AtBlocks<Space, Body>{queue.split(), body});
+    launch_threads(space, label, blocks.teams, AtBlocks<Space, Body>{queue.split(), body});
   }
 
   /// Buckets of 64 columns, or wider ones where there would be more of them than entries.

@@ -23,6 +23,8 @@ class CgOperation {
   /// The part of that which the product moves.
   virtual double product_bytes() const = 0;
   virtual std::string plan() const = 0;
+  /// As of its product.
+  virtual std::string gains_from() const { return {}; }
 
   /// The work of a preconditioner that is not among the standard ones.
   virtual Work added_work() const { return {}; }
@@ -47,24 +49,10 @@ constexpr const StandardPreconditioner& standard(Preconditioner kind) {
   return standard_preconditioners[static_cast<int>(kind)];
 }
 
-/// Those two, and then the others that our solvers take.
-std::vector<std::string> preconditioner_names();
-
 /// On several ranks, `a` is the rank's own block.
 template <class T>
 std::unique_ptr<CgOperation<T>> make_tuned_cg(const device::BasicMatrix<T>& a, const std::string& preconditioner,
                                               std::shared_ptr<Border<T>> border = nullptr);
-
-/// The library's whole solve, with its safe criterion.
-class SystemSolver {
- public:
-  virtual ~SystemSolver() = default;
-  virtual CgResult solve(const double* b, double* x, const CgOptions& options) = 0;
-  virtual std::string plan() const = 0;
-};
-
-std::unique_ptr<SystemSolver> make_system_solver(const device::Matrix& a, const std::string& preconditioner,
-                                                 std::shared_ptr<Border<double>> border);
 
 /// M⁻¹ for a solver that is made of a library's calls. Empty for no preconditioner.
 template <class T>

@@ -1,20 +1,12 @@
-#include "kernels/cg/cg.hpp"
+#include "kernels/cg/iteration.hpp"
 #include "operations/cg/operation.hpp"
+#include "operations/solve/makers.hpp"
 #include "operations/spmv/plans.hpp"
-#include "preconditioners.hpp"
 
 namespace sparsemark::detail {
 namespace {
 
 using device::Space;
-
-template <class Csr>
-Named<MakePreconditioner<Csr>> makers() {
-  Named<MakePreconditioner<Csr>> all;
-  for (const StandardPreconditioner& one : standard_preconditioners) all[one.name] = maker_of<Csr>(one.kind);
-  for (const auto& [name, make] : listed_preconditioners<Csr>()) all[name] = make;
-  return all;
-}
 
 template <class Csr, class T = typename Csr::Scalar>
 class TunedCg : public CgOperation<T> {
@@ -22,13 +14,14 @@ class TunedCg : public CgOperation<T> {
   TunedCg(const device::BasicMatrix<T>& a, const std::string& preconditioner, std::shared_ptr<Border<T>> border)
       : a_(a),
         system_(Space(), device::views_of<Csr>(a), std::move(border)),
-        preconditioner_(makers<Csr>().at(preconditioner)(Space(), system_)) {}
+        preconditioner_(preconditioner_makers<Csr>().at(preconditioner)(Space(), system_)) {}
 
   CgResult start(const T* b, T* x, double tolerance) override { return iteration_.start(b, x, tolerance); }
   CgResult iterate(std::int64_t count) override { return iteration_.iterate(count); }
   double moved_bytes() const override { return iteration_.moved_bytes(); }
   double product_bytes() const override { return system_.moved_bytes(); }
   std::string plan() const override { return system_.plan().description(); }
+  std::string gains_from() const override { return system_.plan().gains_from(); }
 
   Work added_work() const override {
     if (!preconditioner_ || preconditioner_->as_diagonal()) return {};
@@ -40,22 +33,6 @@ class TunedCg : public CgOperation<T> {
   LinearSystem<Csr> system_;
   std::unique_ptr<PreconditionerFor<Csr>> preconditioner_;
   CgIteration<Csr> iteration_{Space(), system_, preconditioner_.get()};
-};
-
-template <class Csr>
-class LibrarySolver : public SystemSolver {
- public:
-  LibrarySolver(const device::Matrix& a, const std::string& preconditioner, std::shared_ptr<Border<double>> border)
-      : a_(a), solver_(Space(), device::views_of<Csr>(a), makers<Csr>().at(preconditioner), std::move(border)) {}
-
-  CgResult solve(const double* b, double* x, const CgOptions& options) override {
-    return solver_.solve(Space(), typename Csr::Input(b, a_.rows), typename Csr::Output(x, a_.rows), options);
-  }
-  std::string plan() const override { return solver_.description(); }
-
- private:
-  device::Matrix a_;
-  RefinedSolver<CgIteration<Csr>> solver_;
 };
 
 template <class T>
@@ -70,12 +47,6 @@ void offer(Registry& registry) {
 
 }  // namespace
 
-std::vector<std::string> preconditioner_names() {
-  std::vector<std::string> names;
-  for (const auto& [name, make] : makers<device::Csr>()) names.push_back(name);
-  return names;
-}
-
 template <class T>
 std::unique_ptr<CgOperation<T>> make_tuned_cg(const device::BasicMatrix<T>& a, const std::string& preconditioner,
                                               std::shared_ptr<Border<T>> border) {
@@ -83,18 +54,12 @@ std::unique_ptr<CgOperation<T>> make_tuned_cg(const device::BasicMatrix<T>& a, c
   return std::make_unique<TunedCg<CsrMatrix<Space, T>>>(a, preconditioner, std::move(border));
 }
 
-std::unique_ptr<SystemSolver> make_system_solver(const device::Matrix& a, const std::string& preconditioner,
-                                                 std::shared_ptr<Border<double>> border) {
-  if (a.wide) return std::make_unique<LibrarySolver<device::WideCsr>>(a, preconditioner, std::move(border));
-  return std::make_unique<LibrarySolver<device::Csr>>(a, preconditioner, std::move(border));
-}
-
 template <class T>
 device::BasicVector<T> inverse_diagonal(const device::BasicMatrix<T>& a, Preconditioner preconditioner) {
   if (preconditioner == Preconditioner::none) return {};
   device::BasicVector<T> inverse(a.rows);
-  a.wide ? invert_positive_diagonal(Space(), device::views_of<device::WidestCsr<T>>(a), inverse.data())
-         : invert_positive_diagonal(Space(), device::views_of<CsrMatrix<Space, T>>(a), inverse.data());
+  a.wide ? invert_diagonal(Space(), device::views_of<device::WidestCsr<T>>(a), inverse.data())
+         : invert_diagonal(Space(), device::views_of<CsrMatrix<Space, T>>(a), inverse.data());
   return inverse;
 }
 

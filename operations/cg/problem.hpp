@@ -117,6 +117,7 @@ struct IterationProblem {
     };
     const Work work = cg_work(host, preconditioner, solver->moved_bytes(), solver->product_bytes(), sizeof(T));
     Prepared prepared{work, run, verify, solver->plan(), reset, reference.iterations()};
+    prepared.gains_from = solver->gains_from();
     prepared.trace = [this, solver, reset, run, &reference] {
       ResidualRecorder recorder(*solver, reference.iterations());
       x.fill(0);

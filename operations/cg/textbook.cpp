@@ -22,6 +22,7 @@ class TextbookCg : public CgOperation<T> {
   double moved_bytes() const override { return product_bytes() + 1.0 * sizeof(T) * values_ * rows_; }
   double product_bytes() const override { return product_->moved_bytes(); }
   std::string plan() const override { return product_->plan(); }
+  std::string gains_from() const override { return product_->gains_from(); }
 
   // The iteration's calls, under the names that a profile gives them.
   void apply(T alpha, const T* x, T beta, T* y) const {

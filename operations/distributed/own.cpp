@@ -33,6 +33,16 @@ class ProfiledRanks : public Communicator {
   Communicator& ranks_;
 };
 
+std::vector<BorderEntry> border_entries(const Blocks& blocks) {
+  const HostMatrix& a = blocks.border;
+  std::vector<BorderEntry> entries;
+  for (std::int32_t i = 0; i < a.rows; ++i) {
+    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
+      entries.push_back({blocks.border_rows[i], a.columns[k], a.values[k]});
+  }
+  return entries;
+}
+
 struct OwnBorder {
   OwnBorder(Communicator& all, HaloPlan halo, const Blocks& blocks)
       : ranks(all),
@@ -40,7 +50,7 @@ struct OwnBorder {
         border(Space(), ranks, std::move(halo),
                a.wide ? tuned_plan(Space(), device::views_of<device::WideCsr>(a))
                       : tuned_plan(Space(), device::views_of(a)),
-               blocks.border_rows) {}
+               blocks.border_rows, border_entries(blocks)) {}
 
   ProfiledRanks ranks;
   device::Matrix a;

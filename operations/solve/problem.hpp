@@ -1,55 +1,23 @@
 #pragma once
 
-#include "operations/cg/problem.hpp"
+#include <cmath>
+
+#include "operations/solve/operation.hpp"
 
 namespace sparsemark::detail {
 
-/// A whole solve with b = A·1.
-template <class T>
-struct SolveProblem {
-  /// The tolerance and the iteration limit of `sparsemark solve`, with the criterion that every peer can apply.
-  static constexpr CgOptions options{CgOptions().tolerance, CgOptions().max_iterations, Criterion::textbook};
+/// A whole solve with its set-up. Every variant stops on the textbook residual, and counts only if its answer also has
+/// a small residual with the rows equilibrated.
+struct TimeToSolution {
+  /// `rhs` is as `--rhs` gives it; if it is empty, b is all ones. Throws UnsupportedInput unless the matrix is square.
+  TimeToSolution(HostMatrix matrix, const std::string& spec, const std::string& rhs, double tolerance);
 
-  explicit SolveProblem(HostMatrix matrix) : host(std::move(matrix)) {}
+  /// A long solve takes so many samples, of one call each.
+  Prepared prepare(const Variant<SolveOperation>& variant, int samples) const;
 
-  static KnownSystem system_of_ones(const HostMatrix& matrix) {
-    KnownSystem known(require_fit_for_cg(matrix), ones(matrix.rows));
-    known.b = rounded<T>(std::move(known.b));
-    if (exact_dot(known.b, known.b) == 0) throw UnsupportedInput("A times ones is zero, so the matrix is singular");
-    return known;
-  }
-
-  /// The work is counted as for `preconditioner`, and whatever the solver adds.
-  Prepared prepare(const std::shared_ptr<CgOperation<T>>& solver, Preconditioner preconditioner) const {
-    const auto verified = std::make_shared<CgResult>();
-    const auto reset = [this] { x.fill(0); };
-    const auto run = [this, solver] { return solve_with(*solver, b.data(), x.data(), options); };
-    const auto verify = [this, reset, run, verified, preconditioner] {
-      reset();
-      *verified = run();
-      return check_solve(system, preconditioner, options, *verified, x.download(), precision_of<T>);
-    };
-    Work work = cg_work(host, preconditioner, solver->moved_bytes(), solver->product_bytes(), sizeof(T));
-    work.flops += solver->added_work().flops;
-    work.effective_bytes += solver->added_work().effective_bytes;
-    Prepared prepared{work, run, verify, solver->plan(), reset};
-    prepared.repeats_of_work = [verified] { return verified->iterations; };
-    prepared.counters = [verified] { return Counters{{"iterations", verified->iterations}}; };
-    prepared.trace = [this, solver, reset, run, verified] {
-      ResidualRecorder recorder(*solver, verified->iterations);
-      reset();
-      solve_with(recorder, b.data(), x.data(), options);
-      reset();
-      return Trace{recorder.residuals(), seconds_an_iteration(run)};
-    };
-    return prepared;
-  }
-
-  HostMatrix host;
-  KnownSystem system = system_of_ones(host);
-  device::BasicMatrix<T> a{host};
-  device::BasicVector<T> b{system.b};
-  device::BasicVector<T> x{host.rows};
+  PosedSystem system;
+  const HostMatrix& host = system.host;
+  mutable double fastest_seconds = INFINITY;  ///< among the variants that have been verified
 };
 
 }  // namespace sparsemark::detail

@@ -10,17 +10,20 @@
 #include "harness/ranks/job.hpp"
 #include "harness/timing.hpp"
 #include "matrices/errors.hpp"
+#include "matrices/read/kept_pipes.hpp"
 #include "matrices/support/rows.hpp"
 #include "matrices/vector_file.hpp"
 #include "operations/cg/verify.hpp"
 #include "operations/distributed/matrix.hpp"
 #include "operations/distributed/operation.hpp"
+#include "operations/solve/operation.hpp"
+#include "operations/solve/verify.hpp"
 
 namespace sparsemark::detail {
 namespace {
 
 double diagonal(const DistributedMatrix& matrix, std::int64_t i) {
-  return *find_entry(matrix.part.own, i, matrix.part.first + i);
+  return row_scale(matrix.part.own, i, matrix.part.first, true);
 }
 
 /// The largest of `size(i)` over all ranks, or 0.
@@ -56,38 +59,6 @@ bool rows_sum_to_zero(const DistributedMatrix& matrix, const HostArray<double>& 
          largest(matrix.part.own.rows, [&](std::int64_t i) { return std::abs(sums[i]) / diagonal(matrix, i); }) < 1e-13;
 }
 
-/// ‖r‖ / ‖b‖ and ‖D⁻¹r‖ / ‖D⁻¹b‖ in long double, which neither shares a fault with the kernels nor underflows with
-/// them.
-std::pair<double, double> true_residuals(const DistributedMatrix& matrix, const HostArray<double>& b,
-                                         const HostArray<double>& x) {
-  using Sums = std::array<long double, 4>;
-  const HostMatrix& a = matrix.part.own;
-  const HostArray<double> whole = matrix.within_reach(x);
-  const auto blocks = map_blocks(a.rows, [&](std::int64_t begin, std::int64_t end) {
-    Sums sums{};
-    for (std::int64_t i = begin; i < end; ++i) {
-      long double r = b[i];
-      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
-        r -= static_cast<long double>(a.values[k]) * whole[a.columns[k]];
-      const long double d = diagonal(matrix, i);
-      const Sums terms{r, b[i], r / d, b[i] / d};
-      for (std::size_t s = 0; s < sums.size(); ++s) sums[s] += terms[s] * terms[s];
-    }
-    return sums;
-  });
-  const auto total = [&](int which) {
-    long double sum = 0;
-    for (const Sums& block : blocks) sum += block[which];
-    return ranks::world().total(sum);
-  };
-  const auto ratio = [&](int first) {
-    const long double rr = total(first);
-    const long double bb = total(first + 1);
-    return static_cast<double>(std::sqrt(bb == 0 ? rr : rr / bb));
-  };
-  return {ratio(0), ratio(2)};
-}
-
 /// The host has the last word.
 void check_on_host(const SolveRequest& request, const DistributedMatrix& matrix, const HostArray<double>& b,
                    int x_exponent, SolveOutcome& outcome) {
@@ -97,7 +68,9 @@ void check_on_host(const SolveRequest& request, const DistributedMatrix& matrix,
   HostArray<double> kept = outcome.x;
   multiply_by_two_to(-x_exponent, kept);
   CgResult& result = outcome.result;
-  std::tie(result.relative_residual, outcome.equilibrated_residual) = true_residuals(matrix, b, kept);
+  std::tie(result.relative_residual, outcome.equilibrated_residual) =
+      true_residuals(matrix.ranks, matrix.part.own, matrix.part.first, outcome.attempts.back().method == Krylov::cg, b,
+                     matrix.within_reach(kept));
 
   const double tolerance = request.cg.tolerance;
   const bool met =
@@ -109,25 +82,28 @@ void check_on_host(const SolveRequest& request, const DistributedMatrix& matrix,
   if (out_of_range) outcome.notes.emplace_back("the solution lies outside the range of double precision");
 }
 
-HostArray<double> given_right_hand_side(const SolveRequest& request, std::int64_t rows) {
-  const bool bundled = request.rhs == "archive" && !std::filesystem::exists(request.rhs);
-  std::optional<HostArray<double>> found = bundled ? bundled_right_hand_side(request.spec) : read_vector(request.rhs);
-  if (!found) throw InputError(request.spec + ": no right-hand side of one column comes with this matrix");
-  if (found->size() != static_cast<std::size_t>(rows)) {
-    throw InputError(fmt::format("{}: has {} numbers, but the matrix has {} rows", request.rhs, found->size(), rows));
-  }
-  return std::move(*found);
-}
-
-/// This rank's rows of what `--rhs` names.
-HostArray<double> own_right_hand_side(const SolveRequest& request, const DistributedMatrix& matrix) {
-  HostArray<double> whole;
+/// This rank's rows of what `--rhs` names, or else of the b in the matrix's own file, if there is one.
+std::optional<HostArray<double>> own_right_hand_side(const SolveRequest& request, const DistributedMatrix& matrix) {
+  std::optional<HostArray<double>> whole;
   ranks::together([&] {
     if (ranks::rank() != 0) return;
-    whole = given_right_hand_side(request, matrix.rows());
-    if (!matrix.order.empty()) whole = permuted(whole, matrix.order);
+    whole = request.rhs.empty() ? embedded_right_hand_side(request.spec)
+                                : given_right_hand_side(request.rhs, request.spec, matrix.rows());
+    if (whole && !matrix.order.empty()) whole = permuted(*whole, matrix.order);
   });
-  return matrix.scatter(whole);
+  if (ranks::max(whole ? 1 : 0) == 0) return std::nullopt;
+  return matrix.scatter(std::move(whole).value_or(HostArray<double>()));
+}
+
+/// The host's objection to CG names a row, which the device's cannot.
+std::unique_ptr<SystemSolver> set_up(const SolveRequest& request, const DistributedMatrix& matrix,
+                                     const RankRows& rows) {
+  try {
+    return make_system_solver(rows.block, request.method, request.preconditioner, rows.border);
+  } catch (const std::invalid_argument& unfit) {
+    const bool objects = request.method == Krylov::cg && !matrix.objection_to_cg.empty();
+    throw InputError(request.spec + ": " + (objects ? matrix.objection_to_cg : unfit.what()));
+  }
 }
 
 /// Leaves this rank's x in the outcome. Renumbering counts as set-up, and so does splitting the rows among ranks.
@@ -139,11 +115,11 @@ void solve_on_device(const SolveRequest& request, const DistributedMatrix& matri
   std::optional<RankRows> rows;
   std::unique_ptr<SystemSolver> solver;
   const double upload = slowest_seconds([&] { rows = upload_rows(matrix.part, matrix.ranks); });
-  outcome.setup_seconds = matrix.reorder_seconds + (ranks::count() > 1 ? upload : 0) + slowest_seconds([&] {
-                            solver = make_system_solver(rows->block, request.preconditioner, rows->border);
-                          });
+  outcome.setup_seconds = matrix.reorder_seconds + (ranks::count() > 1 ? upload : 0) +
+                          slowest_seconds([&] { solver = set_up(request, matrix, *rows); });
   outcome.solve_seconds =
-      slowest_seconds([&] { outcome.result = solver->solve(device_b.data(), x.data(), request.cg); });
+      slowest_seconds([&] { outcome.result = solver->solve(device_b.data(), x.data(), request.cg, request.progress); });
+  outcome.attempts = solver->attempts();
   outcome.plan = solver->plan();
   outcome.x = x.download();
   if (ranks::count() > 1) outcome.placement = ranks::describe_placement();
@@ -151,16 +127,33 @@ void solve_on_device(const SolveRequest& request, const DistributedMatrix& matri
 
 }  // namespace
 
+HostArray<double> given_right_hand_side(const std::string& rhs, const std::string& spec, std::int64_t rows) {
+  const bool bundled = rhs == "archive" && !std::filesystem::exists(rhs);
+  std::optional<HostArray<double>> found = bundled ? bundled_right_hand_side(spec) : read_vector(rhs);
+  if (!found) throw InputError(spec + ": no right-hand side of one column comes with this matrix");
+  if (found->size() != static_cast<std::size_t>(rows)) {
+    throw InputError(fmt::format("{}: has {} numbers, but the matrix has {} rows", rhs, found->size(), rows));
+  }
+  return std::move(*found);
+}
+
 SolveOutcome solve_system(const SolveRequest& request, bool wants_x) {
+  // A file may be read again for its b.
+  ranks::together([&] {
+    if (ranks::rank() == 0 && request.rhs.empty()) keep_pipe(request.spec);
+  });
   DistributedMatrix matrix(ranks::world(), request.spec, request.reorder == "rcm");
-  if (!matrix.objection_to_cg.empty()) throw InputError(request.spec + ": " + matrix.objection_to_cg);
   HostMatrix& a = matrix.part.own;
-  const bool given = !request.rhs.empty();
+  if (matrix.rows() != a.cols)
+    throw InputError(
+        fmt::format("{}: a solver needs as many equations as unknowns, but the matrix is not square: it is {} x {}", request.spec, matrix.rows(), a.cols));
+  std::optional<HostArray<double>> own_b = own_right_hand_side(request, matrix);
+  const bool given = own_b.has_value();
   SolveOutcome outcome;
+  if (given && request.rhs.empty()) outcome.notes.emplace_back("b is the one that the file holds");
 
   const int a_exponent = moderate(a.values, magnitude_of_matrix(matrix));
-  HostArray<double> b =
-      given ? own_right_hand_side(request, matrix) : host_product(a, matrix.within_reach(ones(a.rows)));
+  HostArray<double> b = own_b ? std::move(*own_b) : host_product(a, matrix.within_reach(ones(a.rows)));
   const bool null_ones = !given && rows_sum_to_zero(matrix, b);
   if (null_ones) {
     std::fill(b.begin(), b.end(), 0);

@@ -19,8 +19,12 @@ class SpmvOperation {
   virtual void apply(T alpha, const T* x, T beta, T* y) = 0;
   /// The least that this layout must move in a product with β = 0.
   virtual double moved_bytes() const = 0;
+  /// The memory of a second matrix, if it keeps one.
+  virtual double copy_bytes() const { return 0; }
   /// What the set-up chose, if it had a choice.
   virtual std::string plan() const { return {}; }
+  /// `symmetry` or `repeated values`, if its layout gains from either.
+  virtual std::string gains_from() const { return {}; }
 };
 
 template <class T>
@@ -39,8 +43,9 @@ struct SpmvProblem {
 
   explicit SpmvProblem(HostMatrix matrix) : host(std::move(matrix)) {}
 
-  Prepared prepare(const SpmvVariant<T>& variant) const {
-    const std::shared_ptr<SpmvOperation<T>> product = variant.make(a);
+  Prepared prepare(const SpmvVariant<T>& variant) const { return prepare_product(variant.make(a)); }
+
+  Prepared prepare_product(const std::shared_ptr<SpmvOperation<T>>& product) const {
     const auto run = [this, product] { product->apply(1, x.data(), 0, y.data()); };
     // The general form goes first, so that the timed call is checked on a plan that has been used before.
     const auto verify = [this, product, run] {
@@ -52,7 +57,11 @@ struct SpmvProblem {
       return worse(compare(y.download(), plain), general);
     };
     const Work work{2.0 * a.entries, a.product_bytes(), product->moved_bytes(), product->moved_bytes()};
-    return {work, run, verify, product->plan()};
+    Prepared prepared{work, run, verify, product->plan()};
+    prepared.gains_from = product->gains_from();
+    if (product->copy_bytes() > 0)
+      prepared.counters = [product] { return Counters{{"copy_bytes", product->copy_bytes()}}; };
+    return prepared;
   }
 
   HostMatrix host;

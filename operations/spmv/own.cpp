@@ -19,6 +19,7 @@ class OwnSpmv : public SpmvOperation<T> {
   }
   double moved_bytes() const override { return plan_.moved_bytes(); }
   std::string plan() const override { return plan_.description(); }
+  std::string gains_from() const override { return plan_.gains_from(); }
 
  private:
   const device::BasicMatrix<T>& a_;

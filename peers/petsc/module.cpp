@@ -5,20 +5,11 @@
 
 #include "kernels/distributed/mpi_communicator.hpp"
 #include "matrices/errors.hpp"
+#include "peers/petsc/check.hpp"
 #include "peers/petsc/peer.hpp"
 
 namespace sparsemark::detail {
 namespace {
-
-static_assert(std::is_same_v<PetscScalar, double>, "the peer needs a PETSc of real doubles");
-
-void check(PetscErrorCode code) {
-  if (code == 0) return;
-  const char* text = nullptr;
-  PetscErrorMessage(code, &text, nullptr);
-  if (code == PETSC_ERR_MEM) throw std::bad_alloc();
-  throw std::runtime_error(std::string("PETSc: ") + (text != nullptr ? text : "error " + std::to_string(code)));
-}
 
 /// Each rank starts PETSc for itself, since only some take part in a case. It runs until the process ends.
 MPI_Comm started_on(Communicator& ranks) {

@@ -39,7 +39,7 @@ void offer(Registry& registry) {
 }  // namespace
 
 Provider petsc_peer() {
-  return {{offer}, "petsc", [] { return ranks::started() ? SPARSEMARK_PETSC_VERSION : ""; }};
+  return {{offer, offer_petsc_solvers}, "petsc", [] { return SPARSEMARK_PETSC_VERSION; }};
 }
 
 }  // namespace sparsemark::detail

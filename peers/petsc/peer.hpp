@@ -17,4 +17,6 @@ struct PetscModule {
   std::unique_ptr<CgOperation<double>> (*cg)(const MatrixPart&, Communicator&, PetscChoice);
 };
 
+void offer_petsc_solvers(Registry& registry);
+
 }  // namespace sparsemark::detail

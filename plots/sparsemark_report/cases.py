@@ -28,6 +28,8 @@ def parameters_text(case: Case) -> str:
 def notes(case: Measured) -> Iterator[str]:
     if case.iterations is not None:
         yield counted(case.iterations, "iteration")
+    if case.gains_from:
+        yield f"gains from {case.gains_from}"
     if case.plan:
         yield case.plan
     yield from case.suite.notes(case)
@@ -45,8 +47,8 @@ def cells(case: Case) -> list[Cell]:
         *names,
         number(case.seconds, duration_text),
         number(case.spread if len(case.samples) > 1 else None, percent),
-        number(case.bytes_per_second / 1e9, three_digits),
-        number(case.flops_per_second / 1e9, three_digits),
+        number(case.bytes_per_second / 1e9 or None, three_digits),
+        number(case.flops_per_second / 1e9 or None, three_digits),
         number(case.share, lambda share: f"{percent(share)} {case.roof}"),
         number(case.speedup, ratio_text),
         number(case.setup_seconds if case.input.matrix else None, duration_text),

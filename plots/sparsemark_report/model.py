@@ -42,6 +42,7 @@ class Case:
     entries: int | None
     fingerprint: str
     plan: str
+    gains_from: str  # symmetry or repeated values, if its layout gains from either
     shape: tuple[int, int] | None  # rows and columns
     operation: str
     preconditioner: str  # of an iteration or a solution

@@ -54,6 +54,7 @@ def read_case(row: Json, samples: Sequence[Sample]) -> Case:
         entries=count(row, "entries"),
         fingerprint=text(row, "fingerprint", ""),
         plan=text(row, "plan", ""),
+        gains_from=text(row, "gains_from", ""),
         shape=(int(number(row, "rows")), int(number(row, "cols"))) if "rows" in row and "cols" in row else None,
         operation=text(row, "operation"),
         preconditioner=text(row, "preconditioner", ""),

@@ -1,3 +1,7 @@
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include "operations/cg/solve_problem.hpp"
 #include "operations/solve/problem.hpp"
 #include "suites/inputs.hpp"
 
@@ -22,31 +26,65 @@ void add_cases(GroupOf<SolveProblem<T>>& group) {
   }
 }
 
+double tolerance_of(const Settings& settings) {
+  const GivenOption given(settings, "tol");
+  if (!given) return CgOptions().tolerance;
+  char* end = nullptr;
+  const double tolerance = std::strtod(given.text().c_str(), &end);
+  if (*end != '\0' || !(tolerance > 0 && tolerance < 1)) given.refuse("give a number between 0 and 1");
+  return tolerance;
+}
+
 template <class T>
-std::vector<Group> groups_in(const Settings& settings) {
+std::vector<Group> cg_groups(const Settings& settings) {
   // With a small shift, A·1 is mostly cancellation, and no float solution has a residual of 1e-6.
   const std::string shift = settings.in_float() ? ",shift=10" : ",shift=0.001";
   std::vector<std::string> defaults{"stencil:points=5,n=64" + shift, "fem:nodes=1000" + shift};
   if (settings.full()) defaults.push_back("stencil:points=7,n=50" + shift);
   std::vector<Group> groups;
   for (const auto& spec : matrices_of(settings, defaults, SetValues::positive_definite)) {
-    GroupOf<SolveProblem<T>> group(spec, settings);
+    GroupOf<SolveProblem<T>> group(spec, settings, tolerance_of(settings));
     add_cases(group);
     groups.push_back(group);
   }
   return groups;
 }
 
+std::vector<std::string> default_systems(const Settings& settings) {
+  if (settings.full()) return {device::is_gpu() ? "set:solves-large" : "set:solves"};
+  return {"poisson:dim=2,n=150", "elasticity:n=8"};
+}
+
+/// CG's own kernels need a known solution, so a given b leaves them out.
 std::vector<Group> groups(const Settings& settings) {
-  return settings.in_float() ? groups_in<float>(settings) : groups_in<double>(settings);
+  const std::string rhs = settings.suite_options.value_or_empty("rhs");
+  if (!rhs.empty() && (settings.in_float() || settings.rcm()))
+    GivenOption(settings, "rhs").refuse("it goes with neither --precision float nor --reorder");
+  if (std::filesystem::is_other(rhs))
+    GivenOption(settings, "rhs").refuse("each worker reads it, so it cannot be a pipe");
+  if (settings.in_float()) return cg_groups<float>(settings);
+  std::vector<Group> groups = rhs.empty() ? cg_groups<double>(settings) : std::vector<Group>();
+  for (const auto& spec : matrices_of(settings, default_systems(settings), SetValues::positive_definite)) {
+    GroupOf<TimeToSolution> group(spec, settings, spec, rhs, tolerance_of(settings));
+    const auto prepare = [samples = settings.repetitions](const auto& problem, const auto& variant) {
+      return problem.prepare(variant, samples);
+    };
+    for (const auto& variant : registry().of<SolveOperation>())
+      group.add("time-to-solution", {Operation::solution}, variant, prepare);
+    groups.push_back(group);
+  }
+  return groups;
 }
 
 }  // namespace
 
 Suite solve_suite() {
-  Suite suite("solve", "a whole solve by conjugate gradients, under each preconditioner", groups);
+  Suite suite("solve", "time to solution, with the set-up; and a whole solve by CG under each preconditioner", groups);
+  suite.options = {{"rhs", "FILE", "b, or `archive` for the one that comes with the matrix; by default all ones"},
+                   {"tol", "T", "On |b - Ax| / |b|; by default 1e-6"}};
   suite.reorder = suite.precision = Response::follows;
-  suite.table.note = "In the solve suite, a time is of the whole solve.";
+  suite.variants = listed(registry().of<SolveOperation>());
+  suite.table.note = "In the solve suite, a time is of the whole solve. Under time-to-solution it includes the set-up.";
   suite.selftest.matrices.clear();  // Its own are small, and in float still converge.
   return suite;
 }

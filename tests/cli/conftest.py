@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 1800  # seconds; only so that a hung program cannot hang the tests
+FOR_ANY_MATRIX = "^(?!mkl-(symmetric|bsr))"  # A test that wants those formats names its own variants.
 LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
 
 
@@ -54,7 +55,8 @@ class Programs:
         """The result of a short `run`."""
         self.results += 1
         path = self.folder / f"result-{self.results}.json"
-        self("run", *arguments, "--no-ceilings", "--repetitions", 1, "--out", path, **options)
+        usual = () if "--variant" in arguments or "--config" in arguments else ("--variant", FOR_ANY_MATRIX)
+        self("run", *arguments, *usual, "--no-ceilings", "--repetitions", 1, "--out", path, **options)
         return json.loads(path.read_text())
 
     def cases(self, *arguments, **options):
@@ -64,7 +66,7 @@ class Programs:
 
     def variants(self, suite):
         lines = [line.split() for line in self("list", "variants").stdout.splitlines()]
-        return [words[1] for words in lines if words[0] == suite]
+        return [words[1] for words in lines if words[0] == suite and re.search(FOR_ANY_MATRIX, words[1])]
 
     def matrix(self, name, size, *entries):
         lines = ["%%MatrixMarket matrix coordinate real general", f"{size} {len(entries)}", *entries]

@@ -51,7 +51,7 @@ def test_what_float_cannot_hold_is_skipped(sparsemark, suite, entries, cause):
     assert {cause in case["skip_message"] for case in sparsemark.cases(suite, "--matrix", path, *FLOAT, status=2)} == {
         True
     }
-    assert {case["status"] for case in sparsemark.cases(suite, "--matrix", path)} == {"ok"}
+    assert {case["status"] for case in sparsemark.cases(suite, "--kernel", "spmv|^cg", "--matrix", path)} == {"ok"}
 
 
 def test_a_tolerance_out_of_reach_is_skipped(sparsemark):

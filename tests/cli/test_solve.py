@@ -30,7 +30,7 @@ def test_no_convergence_is_a_failed_check(sparsemark):
 
 def test_an_indefinite_matrix_is_called_so(sparsemark):
     path = sparsemark.matrix("a.mtx", "2 2", "1 1 1", "1 2 -3", "2 1 -3", "2 2 1")
-    assert "not positive definite" in sparsemark("solve", path, status=1).stderr
+    assert "not positive definite" in sparsemark("solve", path, "--method", "cg", status=1).stderr
 
 
 def test_a_system_whose_squares_underflow_is_solved(sparsemark):
@@ -47,7 +47,7 @@ def test_a_system_whose_squares_underflow_is_solved(sparsemark):
     ],
 )
 def test_a_matrix_unfit_for_cg_is_refused(sparsemark, size, entries, cause):
-    message = sparsemark.error("solve", sparsemark.matrix("a.mtx", size, *entries), "--preconditioner", "Jacobi")
+    message = sparsemark.error("solve", sparsemark.matrix("a.mtx", size, *entries), "--method", "cg")
     assert message.startswith("sparsemark: a.mtx: ")
     assert cause in message.split(", but ")[1]
 

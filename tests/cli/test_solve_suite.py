@@ -4,6 +4,7 @@ import pytest
 import scipy.io
 
 MATRIX = "stencil:points=5,n=40,shift=0.001"
+BY_CG = ("--kernel", "^cg")
 FAULTY = {"program": "sparsemark_faulty"}
 
 
@@ -24,7 +25,7 @@ def textbook_residuals(a, jacobi):
 def test_every_variant_converges_as_numpy_does(sparsemark, tmp_path, schema):
     sparsemark("convert", MATRIX, "a.mtx")
     a = scipy.io.mmread(tmp_path / "a.mtx").tocsr()
-    result = sparsemark.result("solve", "--matrix", MATRIX)
+    result = sparsemark.result("solve", *BY_CG, "--matrix", MATRIX)
     jsonschema.validate(result, schema)
     medians = [row for row in result["benchmarks"] if row["run_type"] == "aggregate"]
     cases = [(kernel, variant) for kernel in ("cg-solve", "cg-jacobi-solve") for variant in sparsemark.variants("cg")]
@@ -47,7 +48,7 @@ def test_every_variant_converges_as_numpy_does(sparsemark, tmp_path, schema):
 
 
 def test_median_rows_alone_give_the_time_by_kernel(sparsemark):
-    rows = sparsemark.result("cg", "solve", "--matrix", MATRIX)["benchmarks"]
+    rows = sparsemark.result("cg", "solve", *BY_CG, "--matrix", MATRIX)["benchmarks"]
     assert {row["suite"] for row in rows} == {"cg", "solve"}
     for row in rows:
         assert ("kernel_seconds" in row) == ("residuals" in row) == (row["run_type"] == "aggregate")
@@ -65,7 +66,7 @@ def test_median_rows_alone_give_the_time_by_kernel(sparsemark):
 
 
 def test_the_default_inputs_converge(sparsemark):
-    cases = sparsemark.cases("solve", "--variant", "tuned")
+    cases = sparsemark.cases("solve", *BY_CG, "--variant", "tuned")
     iterations = [case["counters"]["iterations"] for case in cases if case["preconditioner"] in ("none", "jacobi")]
     assert len(iterations) == 4
     assert min(iterations) > 50
@@ -94,13 +95,13 @@ def test_a_solver_that_misses_the_tolerance_has_no_time(sparsemark, variant, sta
     ],
 )
 def test_a_system_that_cg_cannot_solve_is_skipped(sparsemark, entries, cause):
-    cases = sparsemark.cases("solve", "--matrix", sparsemark.matrix("a.mtx", "2 2", *entries), status=2)
+    cases = sparsemark.cases("solve", *BY_CG, "--matrix", sparsemark.matrix("a.mtx", "2 2", *entries), status=2)
     assert {cause in case["skip_message"] for case in cases} == {True}
 
 
 def test_a_tolerance_that_rounding_bars_is_skipped(sparsemark):
     cases = sparsemark.cases(
-        "solve", "--matrix", "stencil:points=5,n=12,shift=1e-12", "--variant", "tuned|textbook", status=2
+        "solve", *BY_CG, "--matrix", "stencil:points=5,n=12,shift=1e-12", "--variant", "tuned|textbook", status=2
     )
     assert {"rounding" in case["skip_message"] for case in cases} == {True}
 

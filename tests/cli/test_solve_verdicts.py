@@ -97,7 +97,7 @@ def test_a_solution_that_no_double_holds_is_not_convergence(sparsemark, of_a):
     assert "range of double" in found["notes"][0]
 
 
-@pytest.mark.parametrize("preconditioner", [*PRECONDITIONERS, "chebyshev"])
+@pytest.mark.parametrize("preconditioner", [*PRECONDITIONERS, "chebyshev", "ilu", "amg"])
 @pytest.mark.parametrize(("penalty", "value"), [(1e8, 1), (1e20, 0), (1e30, 0.3)])
 def test_rows_with_a_penalty_do_not_hide_the_others(sparsemark, preconditioner, penalty, value):
     random = np.random.default_rng(1)
@@ -123,7 +123,7 @@ def test_the_error_is_given_where_the_answer_is_known(sparsemark, tmp_path):
     assert f"error              {found['error']:.3e}" in sparsemark(*arguments).stdout
 
 
-@pytest.mark.parametrize("preconditioner", [*PRECONDITIONERS, "chebyshev"])
+@pytest.mark.parametrize("preconditioner", [*PRECONDITIONERS, "auto"])
 def test_systems_that_users_of_other_solvers_reported(sparsemark, data, tmp_path, preconditioner):
     def run(name, status):
         files = (data / f"reports/{name}.mtx", "--rhs", data / f"reports/{name}-b.mtx")
@@ -131,12 +131,12 @@ def test_systems_that_users_of_other_solvers_reported(sparsemark, data, tmp_path
             "solve", *files, "--preconditioner", preconditioner, "--solution", "x.mtx", "--overwrite", status=status
         )
 
-    for name in ("penalty-rows", "unit-rows-small-coefficients", "tiny-rhs", "tiny-matrix"):
+    definite = ("penalty-rows", "unit-rows-small-coefficients", "tiny-rhs", "tiny-matrix")
+    others = ("negative-definite", "identity-rows", "nearly-symmetric", "convection-diffusion", "saddle-point")
+    for name in definite + (others if preconditioner == "auto" else ()):
         run(name, 0)
         found, expected = (scipy.io.mmread(path) for path in (tmp_path / "x.mtx", data / f"reports/{name}-x.mtx"))
         assert distance(found, expected) < 1e-4, name
     for name in ("neumann-rounded", "neumann-inconsistent"):
         assert "singular" in run(name, 1).stderr
-    for name in ("negative-definite", "identity-rows", "nearly-symmetric", "convection-diffusion", "saddle-point"):
-        run(name, 2)
     assert "singular and b = A·1 is zero" in sparsemark("solve", data / "reports/neumann-default.mtx").stderr

@@ -9,8 +9,8 @@ namespace sparsemark::test {
 
 using Space = Kokkos::SPARSEMARK_SPACE;
 
-using MatrixTypes =
-    testing::Types<CsrMatrix<Space, double>, CsrMatrix<Space, float>, CsrMatrix<Space, double, std::int64_t>>;
+using Wide = CsrMatrix<Space, double, std::int64_t>;
+using MatrixTypes = testing::Types<CsrMatrix<Space, double>, CsrMatrix<Space, float>, Wide>;
 
 template <class T>
 using Owned = Kokkos::View<T*, Space::memory_space>;

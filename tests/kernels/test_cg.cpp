@@ -6,7 +6,7 @@
 #include "kernels/cg/cg.hpp"
 #include "kernels/portability/instances.hpp"
 #include "kernels/preconditioners/chebyshev.hpp"
-#include "tests/kernels/on_device.hpp"
+#include "tests/kernels/plans.hpp"
 
 namespace sparsemark::test {
 namespace {

@@ -65,11 +65,21 @@ TEST(Choice, FollowsWhatTheLayoutsAreGoodAt) {
 
   RowStatistics long_rows = large(0, 0, 0);
   long_rows.long_row_entries = long_rows.entries / 2;
-  EXPECT_EQ(cpu(long_rows), Method::csr_vector);
+  EXPECT_EQ(cpu(long_rows), Method::sliced);
 
   RowStatistics one_huge_row = large(0, 0, 1);
   one_huge_row.longest = one_huge_row.long_row_entries = 20'000'000;
   EXPECT_EQ(cpu(one_huge_row), Method::sliced);
+}
+
+TEST(Choice, AGpuKeepsAMiddlingMatrixInCsrUnlessOneRowWouldHoldItUp) {
+  const auto on_csr = [](std::int64_t rows, std::int64_t entries, std::int64_t longest) {
+    return detail::is_soonest_on_csr({rows, rows, entries, longest}, 270336);
+  };
+  EXPECT_TRUE(on_csr(50'000, 1'200'000, 27));
+  EXPECT_TRUE(on_csr(2000, 11'000, 1300));
+  EXPECT_FALSE(on_csr(300'000, 1'200'000, 2700));
+  EXPECT_FALSE(on_csr(500'000, 12'000'000, 27));
 }
 
 TEST(Choice, TakesPanelsOnlyForScatteredReadsOfALongX) {

@@ -2,12 +2,15 @@
 #include <cmath>
 #include <numeric>
 
+#include <random>
 #include "kernels/launch/fused_sum.hpp"
+#include "kernels/spmm/spmm.hpp"
 #include "kernels/spmv/csr_merge.hpp"
 #include "kernels/spmv/csr_row.hpp"
 #include "kernels/spmv/spmv.hpp"
+#include "kernels/spmv/transposed.hpp"
 #include "kernels/vector/dot.hpp"
-#include "tests/kernels/on_device.hpp"
+#include "tests/kernels/plans.hpp"
 
 namespace sparsemark::test {
 namespace {
@@ -27,6 +30,33 @@ Rows negated(Rows a) {
     for (Entry& entry : row) entry.value = -entry.value;
   }
   return a;
+}
+
+/// The same pattern, with values that differ from row to row.
+Rows varied(Rows a, bool symmetric) {
+  for (int i = 0; i < static_cast<int>(a.rows.size()); ++i) {
+    for (Entry& entry : a.rows[i]) {
+      const unsigned low = symmetric ? std::min(i, entry.column) : i;
+      entry.value = static_cast<int>((low * 2654435761U + (i + entry.column) * 40503U) >> 7 & 15) - 8;
+    }
+  }
+  return a;
+}
+
+/// Symmetric, on a few diagonals at random distances, with gaps in them.
+Rows symmetric_band(unsigned seed) {
+  std::mt19937 random(seed);
+  const int n = 1 + static_cast<int>(random() % 3000);
+  Rows a = diagonal(std::vector<int>(n, 1));
+  for (int k = 0, distance = 0; k < 1 + static_cast<int>(seed % 7); ++k) {
+    distance += 1 + static_cast<int>(random() % (1 + n / 40));
+    for (int i = 0; i + distance < n; ++i) {
+      if (random() % 20 == 0) continue;
+      a.rows[i].push_back({i + distance, 0});
+      a.rows[i + distance].push_back({i, 0});
+    }
+  }
+  return varied(a, true);
 }
 
 template <class Matrix>
@@ -107,6 +137,7 @@ TYPED_TEST(SpmvTest, ADotInsideTheProductMatchesTheOracle) {
       ++fused;
     };
     check(detail::Sliced<TypeParam>(space, device.matrix));
+    if (const auto mirrored = detail::Mirrored<TypeParam>::make(space, device.matrix)) check(*mirrored);
     check(detail::Packed<TypeParam>(space, device.matrix, 1, true));
     check(detail::Packed<TypeParam>(space, device.matrix, 1, false));
   }
@@ -124,6 +155,116 @@ TYPED_TEST(SpmvTest, ANanInXReachesOnlyTheRowsThatUseIt) {
     const std::vector<double> y(a.rows.size());
     this->for_each_plan(
         a, [&](auto& plan) { EXPECT_EQ(nan_as_half(product(plan, 1, x, 0, y)), nan_as_half(oracle(a, 1, x, 0, y))); });
+  }
+}
+
+TYPED_TEST(SpmvTest, OneTriangleServesASymmetricMatrixAndNoOther) {
+  using Mirrored = detail::Mirrored<TypeParam>;
+  for (unsigned seed = 1; seed <= 30; ++seed) {
+    SCOPED_TRACE(seed);
+    Rows a = symmetric_band(seed);
+    const OnDevice<TypeParam> device(a);
+    const auto plan = Mirrored::make(Space(), device.matrix);
+    ASSERT_TRUE(plan);
+    auto x = whole_numbers(a.cols, 1);
+    const auto y = whole_numbers(a.cols, 2);
+    EXPECT_EQ(product(*plan, -2, x, 3, y), oracle(a, -2, x, 3, y));
+    x[a.cols / 2] = INFINITY;
+    const auto found = product(*plan, 1, x, 0, y);
+    const auto expected = oracle(a, 1, x, 0, y);
+    for (int i = 0; i < a.cols; ++i)
+      ASSERT_TRUE(found[i] == expected[i] || (std::isnan(found[i]) && std::isnan(expected[i]))) << i;
+
+    auto& row = *std::find_if(a.rows.rbegin(), a.rows.rend(), [](const auto& own) { return own.size() > 1; });
+    seed % 3 == 0 ? row.pop_back() : seed % 3 == 1 ? row.push_back(row.back()) : void(++row.back().value);
+    EXPECT_FALSE(Mirrored::make(Space(), OnDevice<TypeParam>(a).matrix));
+  }
+}
+
+TYPED_TEST(SpmvTest, NewValuesMayLoseSymmetryOrRepetition) {
+  const Rows grid = laplacian(detail::on_gpu<Space> ? 1000 : 200);
+  const auto x = whole_numbers(grid.cols, 1);
+  const OnDevice<TypeParam> general(varied(grid, false));
+  const auto general_bytes = Spmv<TypeParam>(Space(), general.matrix).moved_bytes();
+  for (const bool repeated : {true, false}) {
+    const Rows a = repeated ? grid : varied(grid, true);
+    const OnDevice<TypeParam> device(a);
+    Spmv<TypeParam> plan(Space(), device.matrix);
+    EXPECT_EQ(plan.gains_from(), repeated ? "repeated values" : "symmetry");
+    EXPECT_LT(plan.moved_bytes(), 0.75 * general_bytes);
+    EXPECT_TRUE(product(plan, 1, x, 0, x) == oracle(a, 1, x, 0, x));
+    plan.update_values(Space(), general.values);
+    EXPECT_EQ(plan.gains_from(), "");
+    EXPECT_TRUE(product(plan, 1, x, 0, x) == oracle(varied(grid, false), 1, x, 0, x));
+  }
+}
+
+std::vector<Rows> all_shapes() {
+  std::vector<Rows> all = edge_cases();
+  for (unsigned seed = 1; seed <= 8; ++seed)
+    all.push_back(seed % 4 == 0 ? in_triples(random_rows(seed)) : random_rows(seed));
+  return all;
+}
+
+TEST(TransposedSpmv, MatchesTheOracleBeforeAndAfterNewValues) {
+  for (const Rows& a : all_shapes()) {
+    SCOPED_TRACE(a.name);
+    Rows transpose{"", static_cast<int>(a.rows.size()), std::vector<std::vector<Entry>>(a.cols)};
+    for (int i = 0; i < transpose.cols; ++i) {
+      for (const Entry& entry : a.rows[i]) transpose.rows[entry.column].push_back({i, entry.value});
+    }
+    const OnDevice<Wide> device(a);
+    const auto x = whole_numbers(transpose.cols, 1);
+    const auto y = whole_numbers(a.cols, 2);
+    TransposedSpmv<Wide> plan(Space(), device.matrix);
+    EXPECT_EQ(product(plan, -2, x, 3, y), oracle(transpose, -2, x, 3, y));
+    const OnDevice<Wide> other(negated(a));
+    plan.update_values(Space(), other.values);
+    EXPECT_EQ(product(plan, 1, x, 0, std::vector<double>(a.cols, NAN)), oracle(transpose, -1, x, 0, y));
+  }
+}
+
+/// The vectors are some of those in wider Views, so that no stride is the extent.
+template <class Layout>
+void check_vectors(const Rows& a, int count, double beta) {
+  using Matrix = CsrMatrix<Space, double>;
+  using Vectors = Kokkos::View<double**, Layout, Space::memory_space>;
+  const auto filled = [&](std::size_t length, unsigned seed, double factor) {
+    const Vectors view("vectors", length + 1, count + 1);
+    const auto mirror = Kokkos::create_mirror_view(view);
+    for (int v = 0; v <= count; ++v) {
+      const auto values = whole_numbers(length, seed + v);
+      for (std::size_t i = 0; i < length; ++i) mirror(i, v) = factor * values[i];
+    }
+    Kokkos::deep_copy(view, mirror);
+    return view;
+  };
+  const auto part = [&](const Vectors& view) {
+    return Kokkos::subview(view, std::pair<std::size_t, std::size_t>(0, view.extent(0) - 1), std::pair(0, count));
+  };
+  const OnDevice<Matrix> device(a);
+  const Vectors x = filled(a.cols, 100, 1);
+  const Vectors y = filled(a.rows.size(), 200, beta == 0 ? NAN : 1);
+  const Spmm<Matrix, Layout> plan(Space(), device.matrix);
+  plan.apply(Space(), -2, part(x), beta, part(y));
+  Kokkos::fence();
+  const auto found = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), y);
+  for (int v = 0; v < count + (beta != 0 ? 1 : 0); ++v) {
+    const auto old_y = whole_numbers(a.rows.size(), 200 + v);
+    const auto expected = v < count ? oracle(a, -2, whole_numbers(a.cols, 100 + v), beta, old_y) : old_y;
+    for (std::size_t i = 0; i < expected.size(); ++i)
+      ASSERT_EQ(found(i, v), expected[i]) << a.name << ", row " << i << ", vector " << v << " of " << count;
+  }
+}
+
+TEST(Spmm, MatchesTheOracleInBothLayouts) {
+  constexpr int counts[] = {1, 3, 4, 8, 9, 17};
+  int turn = 0;
+  for (const Rows& a : all_shapes()) {
+    const int count = a.rows.size() + a.cols < 600 && turn % 2 == 0 ? 70 : counts[turn % 6];
+    const double beta = ++turn % 5 < 2 ? 0 : 3;
+    check_vectors<Kokkos::LayoutLeft>(a, count, beta);
+    check_vectors<Kokkos::LayoutRight>(a, count, beta);
   }
 }
 
@@ -149,7 +290,7 @@ TYPED_TEST(SpmvTest, TheTestMatricesReachEveryPartOfTheLayout) {
 }
 
 TYPED_TEST(SpmvTest, AStencilNeedsAlmostNoIndexBytes) {
-  const OnDevice<TypeParam> a(laplacian(256));
+  const OnDevice<TypeParam> a(varied(laplacian(256), false));
   const double value_bytes = sizeof(typename TypeParam::Scalar) * (a.matrix.entries() + 2 * a.matrix.rows);
   const double moved = detail::Sliced<TypeParam>(Space(), a.matrix).moved_bytes();
   EXPECT_GT(moved, value_bytes);
@@ -158,7 +299,7 @@ TYPED_TEST(SpmvTest, AStencilNeedsAlmostNoIndexBytes) {
 
 TEST(Spmv, AProductLargeEnoughToWritePastTheCacheIsRightAtAnyAlignment) {
   using Matrix = CsrMatrix<Space, double>;
-  const Rows a = laplacian(1101);
+  const Rows a = varied(laplacian(1151), false);
   const OnDevice<Matrix> device(a);
   const Spmv<Matrix> plan(Space(), device.matrix);
   ASSERT_GT(plan.moved_bytes(), detail::Shape<Space>::streaming_bytes);
@@ -173,3 +314,11 @@ TEST(Spmv, AProductLargeEnoughToWritePastTheCacheIsRightAtAnyAlignment) {
 
 }  // namespace
 }  // namespace sparsemark::test
+
+namespace sparsemark::detail {
+
+template PlanFor<CsrMatrix<test::Space, double>> tuned_plan(const test::Space&, const CsrMatrix<test::Space, double>&);
+template PlanFor<CsrMatrix<test::Space, float>> tuned_plan(const test::Space&, const CsrMatrix<test::Space, float>&);
+template PlanFor<test::Wide> tuned_plan(const test::Space&, const test::Wide&);
+
+}  // namespace sparsemark::detail

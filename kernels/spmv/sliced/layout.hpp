@@ -25,7 +25,7 @@ struct alignas(8) Diagonal {
 struct alignas(16) Slice {
   std::uint32_t value_step;  ///< its first step among all values
   std::uint32_t index_step;  ///< its first step among the indices of its coding
-  std::int32_t anchor;       ///< narrow: the first column. Diagonal: the row that has every diagonal.
+  std::int32_t anchor;       ///< narrow: the first column. Diagonal: the row that has every diagonal, or −1.
   std::uint8_t steps;
   std::uint8_t full_steps;  ///< the first so many have no padding
   Coding coding;
@@ -100,11 +100,14 @@ KOKKOS_INLINE_FUNCTION bool forms_triples(const CsrArrays<Matrix>& a, std::int64
 template <class Matrix>
 KOKKOS_INLINE_FUNCTION bool same_diagonals(const CsrArrays<Matrix>& a, std::int64_t row, std::int64_t other) {
   if (a.length(row) != a.length(other)) return false;
-  for (std::int64_t k = 0; k < a.length(row); ++k) {
-    const auto shift = static_cast<std::int64_t>(a.columns[a.begin(row) + k]) - a.columns[a.begin(other) + k];
-    if (shift != row - other) return false;
+  const auto* const own = a.columns + a.begin(row);
+  const auto* const others = a.columns + a.begin(other);
+  const auto shift = static_cast<std::int32_t>(row - other);
+  std::int32_t differences = 0;
+  for (int k = 0, length = static_cast<int>(a.length(row)); k < length; ++k) {
+    differences |= (static_cast<std::int32_t>(own[k]) - static_cast<std::int32_t>(others[k])) ^ shift;
   }
-  return true;
+  return differences == 0;
 }
 
 /// Walks a row along the diagonals of `model`, calling `absent(step)` where the row has no entry.
@@ -126,5 +129,40 @@ KOKKOS_INLINE_FUNCTION bool follow_diagonals(const CsrArrays<Matrix>& a, const S
   }
   return matched == own.length;
 }
+
+/// The diagonals on which any row of a slice has an entry.
+struct UnitedDiagonals {
+  static constexpr int most = UINT8_MAX;
+
+  int count = 0;  ///< 0 if they would be mostly padding, or a row's columns do not ascend
+  Diagonal diagonals[most];
+
+  /// Padding costs less while the matrix stays in a cache, where the time goes on gathers and not on bytes.
+  template <class Matrix>
+  KOKKOS_FUNCTION UnitedDiagonals(const CsrArrays<Matrix>& a, std::int64_t rows, std::int64_t slice) {
+    constexpr int height = Shape<typename Matrix::Space>::slice_height;
+    const auto slot = [&](int i) { return slot_entries(a, {rows}, slice * height + i); };
+    int entries = 0;
+    for (int i = 0; i < height; ++i) entries += slot(i).length;
+    const int percent_filled = a.begin(rows) < 1 << 22 ? 55 : 80;
+    const int limit = lesser(100 * entries / (percent_filled * height), int{most});
+    for (int i = 0; i < height; ++i) {
+      const SlotEntries own = slot(i);
+      for (int k = 0, place = 0; k < own.length; ++k, ++place) {
+        const auto distance = static_cast<std::int32_t>(static_cast<std::int64_t>(a.columns[own.begin + k]) - own.row);
+        while (place < count && diagonals[place].distance < distance) ++place;
+        if (place == count || diagonals[place].distance != distance) {
+          if (count == limit || (place > 0 && diagonals[place - 1].distance >= distance)) {
+            count = 0;
+            return;
+          }
+          for (int later = count++; later > place; --later) diagonals[later] = diagonals[later - 1];
+          diagonals[place] = {distance, 0};
+        }
+        diagonals[place].present |= 1U << i;
+      }
+    }
+  }
+};
 
 }  // namespace sparsemark::detail

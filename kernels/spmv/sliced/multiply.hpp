@@ -12,8 +12,8 @@ struct Streaming {
 };
 
 /// The product over one thread's slots: one row on a GPU, a whole slice on a CPU. A `Deep` one has twice the steps in
-/// flight in fewer threads, which suits triples.
-template <class Space, class Scalar, bool Deep>
+/// flight in fewer threads, which suits triples. `Cached` values are read through the caches.
+template <class Space, class Scalar, bool Deep, bool Cached = false>
 struct MultiplySlots {
   static constexpr int height = Shape<Space>::slice_height;
   static constexpr int width = Shape<Space>::slice_rows_per_thread;
@@ -45,8 +45,12 @@ struct MultiplySlots {
 
   KOKKOS_FORCEINLINE_FUNCTION Values write_rows(std::int64_t slot) const {
     if (!Shape<Space>::gpu && streaming.vectors_ahead) ask_for_vectors(slot);
-    Values y = row_sums(slot) * product.alpha;
-    if (product.beta != 0) y += at_rows(product.y, slot) * product.beta;
+    return write(slot, row_sums(slot));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Values write(std::int64_t slot, const Values& sums) const {
+    Values y = sums * product.alpha;
+    if (product.beta != 0) y += at_rows(product.addend, slot) * product.beta;
     if (a.order.sorted()) {
       y.scatter(product.y + a.order.window_start(slot), a.order.in_window + slot);
     } else if (streaming.y_past_cache) {
@@ -86,7 +90,7 @@ struct MultiplySlots {
     const Scalar* const x = product.x + slot;
     const int i = static_cast<int>(slot & (height - 1));
     return sum_steps<in_flight, 1>(
-        slice.steps, [=](std::int64_t step) { return Values::template stream<true>(values + step * height); },
+        slice.steps, [=](std::int64_t step) { return read_values<Values, true, Cached>(values + step * height); },
         [=](int step) { return diagonals[step]; },
         [=](Diagonal diagonal, int) {
           return Values::load(x, diagonal.distance, Gaps ? diagonal.present >> i : Values::all);
@@ -103,8 +107,8 @@ struct MultiplySlots {
   KOKKOS_FORCEINLINE_FUNCTION static Values sum_runs(const Slice& slice, const Scalar* values, const Index* indices,
                                                      const Scalar* x) {
     const int full = Shape<Space>::skips_masks ? slice.full_steps / Run : 0;
-    Values sum = sum_gathered<in_flight, Values, Listing<Run, false, true>>(full, height, values, indices, x);
-    sum += sum_gathered<in_flight, Values, Listing<Run, true, true>>(
+    Values sum = sum_gathered<in_flight, Values, Listing<Run, false, true, Cached>>(full, height, values, indices, x);
+    sum += sum_gathered<in_flight, Values, Listing<Run, true, true, Cached>>(
         slice.steps / Run - full, height, values + full * Run * height, indices + full * height, x);
     return sum;
   }

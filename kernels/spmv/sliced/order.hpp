@@ -64,6 +64,7 @@ static std::int64_t padded_entries(const Space& space, const Matrix& matrix, con
 template <class Space, class Matrix>
 SortedRows<Space> choose_order(const Space& space, const Matrix& a, std::int64_t sliced_entries, double on_diagonals) {
   SortedRows<Space> best{{a.rows}, {}};
+  if (Shape<Space>::unites_diagonals && on_diagonals > 0.6) return best;
   // Rows on diagonals would gain an index, a quarter of their value's size or more.
   auto best_entries = static_cast<std::int64_t>(padded_entries(space, a, best.order) * (1 - on_diagonals / 5));
   for (const auto& [window, worthwhile] : {std::pair{256, 1.05}, std::pair{1024, 1.08}, std::pair{4096, 1.2}}) {

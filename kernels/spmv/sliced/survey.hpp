@@ -17,13 +17,14 @@ struct SurveySlice {
   RowOrder order;
 
   Slice* slices;
+  bool unites;
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team, std::int64_t s) const {
     using Max = Kokkos::Max<int>;
     using Min = Kokkos::Min<int>;
     const auto slot = [&](int i) { return slot_entries(a, order, s * height + i); };
     const auto all = [&](const auto& holds) {
-      return join_over_lanes<Min>(team, height, [&](int i) { return holds(slot(i)); }) == 1;
+      return all_over_lanes(team, height, [&](int i) { return holds(slot(i)); });
     };
     const int longest_at = join_over_lanes<Max>(team, height, [&](int i) { return slot(i).length * height + i; });
     const int shortest = join_over_lanes<Min>(team, height, [&](int i) { return slot(i).length; });
@@ -36,9 +37,14 @@ struct SurveySlice {
                 Coding::diagonal,
                 false};
 
-    const auto follows = [&](const SlotEntries& own) { return follow_diagonals(a, model, own, [](int) {}); };
+    const auto follows = [&](const SlotEntries& own) {
+      return own.length == model.length ? same_diagonals(a, own.row, model.row)
+                                        : follow_diagonals(a, model, own, [](int) {});
+    };
     if (model.length == 0 || (!order.sorted() && all(follows))) {
       if (shortest < model.length) slice.full_steps = 0;
+    } else if (const int united = count_united(s); united > 0) {
+      slice = {0, 0, -1, static_cast<std::uint8_t>(united), 0, Coding::diagonal, false};
     } else {
       const ColumnSpan span = span_over_lanes(team, height, [&](int i) { return span_of(slot(i)); });
       slice.coding = span.fits_16_bits() ? Coding::narrow : Coding::wide;
@@ -46,6 +52,13 @@ struct SurveySlice {
       slice.triples = all([&](const SlotEntries& own) { return forms_triples(a, own.begin, own.length); });
     }
     Kokkos::single(Kokkos::PerThread(team), [&] { slices[s] = slice; });
+  }
+
+  KOKKOS_FUNCTION int count_united([[maybe_unused]] std::int64_t s) const {
+    if constexpr (Shape<Space>::unites_diagonals) {
+      if (unites) return UnitedDiagonals(a, order.rows, s).count;
+    }
+    return 0;
   }
 
   KOKKOS_FUNCTION ColumnSpan span_of(const SlotEntries& own) const {

@@ -108,7 +108,7 @@ OTHER = "other"
 # One name for the kernels that do the same job in different variants.
 SYNONYMS = {
     "product with dot": r"\w+_dot|sum_groups",
-    "product": r"(csr_\w+|sliced|packed|swept|long_rows|carry_runs|join_carries)(::\w+)?",
+    "product": r"(csr_\w+|sliced|mirrored|packed|swept|long_rows|carry_runs|join_carries)(::\w+)?",
     "axpy": r"axpby|xpby",
     "jacobi": r"multiply",
 }

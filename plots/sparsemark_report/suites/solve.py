@@ -1,17 +1,20 @@
-"""The solve suite: time to solution. Its residuals and kernel times are drawn with those of any other suite."""
+"""The solve suite: time to solution, and the residual against time."""
 
 from ..figures.palette import variant_looks
 from ..figures.points import LINE_HEIGHT, MOST_LINES, draw_dots, name_lines, remark
-from ..figures.style import Figure, add_legend, key, new_figure
+from ..figures.style import Figure, add_legend, key, new_figure, panel_grid
 from ..groups import grouped
 from ..model import Run
 from ..text import counted, duration_text, duration_unit, elided, short_labels
 from . import Plot, Suite
 
 CAPTION = (
-    "One whole solve to a relative residual of 1e-6, without the set-up. Beside each line stand the time and the "
-    "iterations of its fastest variant."
+    "One whole solve, with its set-up under time-to-solution and otherwise without. Beside each line stand the time "
+    "and the iterations of its fastest variant."
 )
+HISTORY_CAPTION = "Each curve begins where its set-up ends, and comes from one solve."
+MOST_PANELS = 12
+FLOOR = 1e-17  # A residual of exactly 0 is drawn here.
 
 
 def tick_text(seconds: float) -> str:
@@ -42,9 +45,33 @@ def draw(run: Run) -> Figure | None:
     return figure
 
 
+def draw_history(run: Run) -> Figure | None:
+    cases = [case for case in run.only(SUITE).measured if {"elapsed_seconds", "residual"} <= case.series.keys()]
+    if not (matrices := grouped(cases, lambda case: case.input)):
+        return None
+    labels = short_labels(list(matrices)[:MOST_PANELS])
+    looks = variant_looks(case.variant for case in cases)
+    notes = [f"The first {MOST_PANELS} of {len(matrices):,} matrices"] if len(matrices) > MOST_PANELS else []
+    figure = new_figure("Residual against time", run, 2 + 2.6 * -(-len(labels) // 2), notes)
+    for axes, (source, label) in zip(panel_grid(figure, len(labels), 2), labels.items(), strict=True):
+        for case in matrices[source]:
+            points = list(zip(case.series["elapsed_seconds"], case.series["residual"], strict=False))
+            xs, ys = [seconds for seconds, _ in points], [max(residual, FLOOR) for _, residual in points]
+            style = {"linestyle": "--" if case.peer else "-", "linewidth": 1.2, "markevery": slice(-1, None)}
+            axes.plot(xs, ys, label=case.variant, **style, **looks[case.variant])
+        axes.set(xscale="log", yscale="log", xlabel="Time since the set-up began (s)", ylabel="Residual (‖r‖ / ‖b‖)")
+        axes.set_title(label, size=9)
+        axes.grid()
+    add_legend(figure, [key(variant, **look) for variant, look in looks.items()])
+    return figure
+
+
 SUITE = Suite(
     name="solve",
-    run_plots=(Plot("solve", "Time to solution", draw, CAPTION),),
+    run_plots=(
+        Plot("solve", "Time to solution", draw, CAPTION),
+        Plot("residual-time", "Residual against time", draw_history, HISTORY_CAPTION),
+    ),
     unit="solve",
     markers={"cg-solve": "P", "cg-jacobi-solve": "X"},
 )

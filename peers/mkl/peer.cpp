@@ -7,45 +7,10 @@
 #include "matrices/errors.hpp"
 #include "operations/cg/operation.hpp"
 #include "operations/dense/operation.hpp"
+#include "peers/mkl/sparse.hpp"
 
 namespace sparsemark::detail {
 namespace {
-
-void check(sparse_status_t status) {
-  if (status == SPARSE_STATUS_ALLOC_FAILED) throw std::bad_alloc();
-  if (status != SPARSE_STATUS_SUCCESS) throw std::runtime_error(fmt::format("MKL failed with status {}", int{status}));
-}
-
-template <class T>
-class MklSpmv : public SpmvOperation<T> {
- public:
-  explicit MklSpmv(const device::BasicMatrix<T>& a) : bytes_(a.product_bytes()) {
-    if (a.entries == 0) throw UnsupportedInput("MKL takes no matrix without entries");
-    sparse_matrix_t handle = nullptr;
-    check(for_type<T>(mkl_sparse_s_create_csr, mkl_sparse_d_create_csr)(&handle, SPARSE_INDEX_BASE_ZERO, a.rows, a.cols,
-                                                                        a.narrow_offsets(), a.narrow_offsets() + 1,
-                                                                        a.columns.get(), a.values.get()));
-    handle_.reset(handle);
-    constexpr int expected_calls = 1000000;
-    check(mkl_sparse_set_mv_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));
-    check(mkl_sparse_set_memory_hint(handle, SPARSE_MEMORY_AGGRESSIVE));
-    check(mkl_sparse_optimize(handle));
-  }
-
-  void apply(T alpha, const T* x, T beta, T* y) override {
-    check(for_type<T>(mkl_sparse_s_mv, mkl_sparse_d_mv)(SPARSE_OPERATION_NON_TRANSPOSE, alpha, handle_.get(), general,
-                                                        x, beta, y));
-  }
-
-  double moved_bytes() const override { return bytes_; }
-  std::string plan() const override { return "inspector-executor; its layout is hidden and counted as CSR"; }
-
- private:
-  static constexpr matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL, SPARSE_DIAG_NON_UNIT};
-
-  std::unique_ptr<sparse_matrix, decltype(&mkl_sparse_destroy)> handle_{nullptr, mkl_sparse_destroy};
-  double bytes_;
-};
 
 template <class T>
 class MklVectors : public VectorOperation<T> {
@@ -123,14 +88,14 @@ std::string version() {
 
 template <class T>
 void offer(Registry& registry) {
-  add_with_cg<T>(registry, {"mkl", "MKL's inspector-executor product", factory<MklSpmv<T>>},
-                 {"mkl", "MKL's BLAS, on one thread or on all", vectors_for_cg<T>});
+  for (const SpmvVariant<T>& product : mkl_products<T>())
+    add_with_cg<T>(registry, product, {"mkl", "MKL's BLAS, on one thread or on all", vectors_for_cg<T>});
   registry.add(VectorVariant<T>{"mkl", "MKL's BLAS", factory<MklVectors<T>>});
   add_gemm<T>(registry, "mkl", "MKL's gemm", multiply<T>);
 }
 
 }  // namespace
 
-Provider mkl_peer() { return {{offer<double>, offer<float>}, "mkl", version}; }
+Provider mkl_peer() { return {{offer<double>, offer<float>, offer_other_mkl_products}, "mkl", version}; }
 
 }  // namespace sparsemark::detail

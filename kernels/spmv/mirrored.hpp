@@ -1,0 +1,250 @@
+#pragma once
+// The mirrored layout is DIA for a symmetric matrix: only the main diagonal and those above it are stored, each as one
+// array. A row reads its entries below the diagonal from the rows that hold their mirrors, which are still in a cache.
+// So it moves half the values and no indices, and needs no atomics. A gap in a diagonal holds −0, and a stored zero +0.
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include <utility>
+#include "kernels/spmv/product.hpp"
+
+namespace sparsemark::detail {
+
+inline constexpr int most_mirrored_diagonals = 32;
+
+template <class Scalar>
+struct MirroredArrays {
+  std::int64_t rows;
+  std::int64_t pitch;             ///< from one diagonal's values to the next's
+  const std::int32_t* distances;  ///< ascending from 0
+  int diagonals;
+  int reach;  ///< the last distance
+  Scalar* values;
+
+  KOKKOS_FUNCTION Scalar& at(int diagonal, std::int64_t row) const { return values[diagonal * pitch + row]; }
+  KOKKOS_FUNCTION static bool is_gap(Scalar value) { return value == 0 && 1 / value < 0; }
+
+  KOKKOS_FUNCTION int diagonal_at(std::int64_t distance) const {
+    return static_cast<int>(first_where(0, diagonals, [&](std::int64_t d) { return distances[d] >= distance; }));
+  }
+};
+
+/// The product over one thread's rows.
+template <class Space, class Scalar>
+struct MultiplyMirrored {
+  static constexpr int width = Shape<Space>::slice_rows_per_thread;
+  static constexpr int batch = Shape<Space>::steps_in_flight;
+  using Values = Pack<Space, Scalar, width>;
+
+  MirroredArrays<Scalar> a;
+  Product<Scalar> product;
+  bool y_past_cache;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const { write_rows(item * width); }
+
+  /// Also adds to x·y.
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item, Values* dot) const {
+    const std::int64_t row = item * width;
+    *dot += write_rows(row) * Values::load(product.x, row, Values::mask_before(row, a.rows));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Values write_rows(std::int64_t row) const {
+    const std::uint32_t mask = Values::mask_before(row, a.rows);
+    Values y = row >= a.reach && row + a.reach + width <= a.rows ? row_sums<false>(row) : row_sums<true>(row);
+    if (const Scalar all = y.sum(); all != all) y = sums_past_gaps(row);
+    y = y * product.alpha;
+    if (product.beta != 0) y += Values::load(product.addend, row, mask) * product.beta;
+    y_past_cache ? y.store_past_cache(product.y, row, mask) : y.store(product.y, row, mask);
+    return y;
+  }
+
+  /// At an `Edge` of the matrix, some diagonals run out of it. A GPU thread starts a batch of loads before it uses any.
+  template <bool Edge>
+  KOKKOS_FORCEINLINE_FUNCTION Values row_sums(std::int64_t row) const {
+    const auto load = [&](const Scalar* array, std::int64_t first, std::uint32_t mask) {
+      return Values::load(array, first, Edge ? mask : Values::all);
+    };
+    const std::uint32_t own = Values::mask_before(row, a.rows);
+    prefetch_values(a.values + row);
+    prefetch_values(product.x + row + (Edge ? 0 : a.reach));
+    Values above = load(a.values, row, own) * load(product.x, row, own);
+    Values below = Values::broadcast(0);
+    SPARSEMARK_ROLLED
+    for (int first = 1; first < a.diagonals; first += batch) {
+      Values loaded[batch][4] = {};
+      SPARSEMARK_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        if (k > 0 && first + k >= a.diagonals) continue;
+        const int distance = a.distances[first + k];
+        const Scalar* const values = a.values + (first + k) * a.pitch;
+        const std::uint32_t right = Values::mask_before(row + distance, a.rows);
+        const std::uint32_t left = own & ~Values::mask_before(row - distance, 0);
+        prefetch_values(values + row);
+        loaded[k][0] = load(values, row, right);
+        loaded[k][1] = load(product.x, row + distance, right);
+        loaded[k][2] = load(values, row - distance, left);
+        loaded[k][3] = load(product.x, row - distance, left);
+      }
+      SPARSEMARK_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        above += loaded[k][0] * loaded[k][1];
+        below += loaded[k][2] * loaded[k][3];
+      }
+    }
+    return above + below;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void prefetch_values(const Scalar* at) {
+    SPARSEMARK_UNROLL
+    for (int line = 0; line < width * int{sizeof(Scalar)}; line += 64) prefetch_ahead<2>(at, 1024 + line);
+  }
+
+  /// A gap times an infinity or a NaN is a NaN that the row should not have, so such rows are summed again.
+  KOKKOS_FORCEINLINE_FUNCTION Values sums_past_gaps(std::int64_t first) const {
+    Scalar sums[width] = {};
+    for (int i = 0; i < width && first + i < a.rows; ++i) {
+      SPARSEMARK_ROLLED
+      for (int d = 1 - a.diagonals; d < a.diagonals; ++d) {
+        const std::int64_t column = first + i + (d < 0 ? -a.distances[-d] : a.distances[d]);
+        if (column < 0 || column >= a.rows) continue;
+        const Scalar value = d < 0 ? a.at(-d, column) : a.at(d, first + i);
+        if (!a.is_gap(value)) sums[i] += value * product.x[column];
+      }
+    }
+    return Values::load(&sums[0], 0, Values::all);
+  }
+};
+
+/// The distances of the entries on and above the diagonal, ascending from 0. Empty if there are too many.
+template <class Space, class Matrix>
+static std::vector<std::int32_t> upper_diagonals(const Space& space, const Matrix& matrix) {
+  constexpr int slots = 127;
+  const CsrArrays<Matrix> a(matrix);
+  const auto table = allocate<Space, std::int32_t>("diagonal_table", slots + 1);  // The last counts the others.
+  Kokkos::deep_copy(space, table, 0);
+  for_each(
+      space, "sparsemark::mirrored::diagonals", even_split(space, matrix.rows), KOKKOS_LAMBDA(std::int64_t row) {
+        const volatile std::int32_t* const seen = table.data();
+        for (auto j = a.begin(row); j < a.end(row); ++j) {
+          const auto distance = static_cast<std::int32_t>(static_cast<std::int64_t>(a.columns[j]) - row);
+          // A stale 0 in the cache only costs an atomic.
+          for (int slot = distance % slots; distance > 0 && table(slot) != distance; slot = (slot + 1) % slots) {
+            if (seen[slots] >= most_mirrored_diagonals) return;
+            const std::int32_t held = Kokkos::atomic_compare_exchange(&table(slot), 0, distance);
+            if (held == 0) Kokkos::atomic_add(&table(slots), 1);
+            if (held == 0 || held == distance) break;
+          }
+        }
+      });
+  std::vector<std::int32_t> found = to_vector(space, table);
+  if (std::exchange(found.back(), 0) >= most_mirrored_diagonals) return {};
+  std::sort(found.begin(), found.end());
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+/// Copies the upper triangle, and says whether the lower is its mirror, with no entry given twice.
+template <class Space, class Matrix>
+static bool fill_mirrored(const Space& space, const Matrix& matrix,
+                          const MirroredArrays<typename Matrix::Scalar>& layout) {
+  using Scalar = typename Matrix::Scalar;
+  const CsrArrays<Matrix> a(matrix);
+  const auto faults = allocate<Space, int>("mirror_faults", 1);
+  Kokkos::deep_copy(space, faults, 0);
+  const Split rows = even_split(space, matrix.rows);
+  // Columns as a rule ascend, so the next diagonal is tried before the search.
+  for_each(
+      space, "sparsemark::mirrored::fill", rows, KOKKOS_LAMBDA(std::int64_t row) {
+        std::uint32_t present = 0;
+        int d = -1;
+        for (auto j = a.begin(row); j < a.end(row); ++j) {
+          const std::int64_t distance = static_cast<std::int64_t>(a.columns[j]) - row;
+          if (distance < 0) continue;
+          if (++d == layout.diagonals || layout.distances[d] != distance) d = layout.diagonal_at(distance);
+          if ((present >> d & 1U) != 0) faults(0) = 1;
+          present |= 1U << d;
+          layout.at(d, row) = a.values[j] == 0 ? Scalar(0) : a.values[j];
+        }
+        for (d = 0; d < layout.diagonals; ++d) {
+          if ((present >> d & 1U) == 0) layout.at(d, row) = -Scalar(0);
+        }
+      });
+  for_each(
+      space, "sparsemark::mirrored::check", rows, KOKKOS_LAMBDA(std::int64_t row) {
+        std::uint32_t due = 0;
+        int d = 1;
+        for (; d < layout.diagonals && layout.distances[d] <= row; ++d) {
+          if (!layout.is_gap(layout.at(d, row - layout.distances[d]))) due |= 1U << d;
+        }
+        bool mirrored = true;
+        for (auto j = a.begin(row); mirrored && j < a.end(row); ++j) {
+          const std::int64_t column = a.columns[j];
+          if (column >= row) continue;
+          if (--d < 0 || layout.distances[d] != row - column) d = layout.diagonal_at(row - column);
+          mirrored = d < layout.diagonals && layout.distances[d] == row - column && (due >> d & 1U) != 0 &&
+                     layout.at(d, column) == a.values[j];
+          if (mirrored) due &= ~(1U << d);
+        }
+        if (!mirrored || due != 0) faults(0) = 1;
+      });
+  return read_element(space, faults, 0) == 0;
+}
+
+template <class Matrix>
+class Mirrored : public SpmvBase<Mirrored<Matrix>, Matrix> {
+ public:
+  using Space = typename Matrix::Space;
+  using Scalar = typename Matrix::Scalar;
+
+  /// Empty unless the square matrix is symmetric, and its diagonals are few and full enough to save a quarter.
+  static std::optional<Mirrored> make(const Space& space, const Matrix& a) {
+    const std::vector<std::int32_t> distances = upper_diagonals(space, checked(a));
+    if (distances.empty() || 4 * static_cast<std::int64_t>(distances.size()) * a.rows > 3 * a.entries())
+      return std::nullopt;
+    Mirrored plan(space, a, distances);
+    return fill_mirrored(space, a, plan.arrays_) ? std::optional(plan) : std::nullopt;
+  }
+
+  /// Returns false, and must not be run again, if the new values are not symmetric.
+  [[nodiscard]] bool take_values(const Space& space, typename Matrix::Input values) {
+    SpmvBase<Mirrored, Matrix>::update_values(space, values);
+    return fill_mirrored(space, this->matrix(), arrays_);
+  }
+  void update_values(const Space& space, typename Matrix::Input values) = delete;
+
+  void run(const Space& space, const Product<Scalar>& product) const { run(space, product, Launcher<Space>{space}); }
+
+  template <class Launch>
+  void run(const Space& space, const Product<Scalar>& product, const Launch& launch) const {
+    const bool past_cache = moved_bytes() > Shape<Space>::streaming_bytes && product.beta == 0;
+    launch("sparsemark::mirrored", in_chunks<Space>(even_split(space, fusing_items()), moved_bytes()),
+           MultiplyMirrored<Space, Scalar>{arrays_, product, past_cache});
+  }
+
+  std::int64_t fusing_items() const {
+    return round_up(arrays_.rows, Shape<Space>::slice_height) / Shape<Space>::slice_rows_per_thread;
+  }
+  std::int64_t moved_bytes() const { return arrays_.diagonals * arrays_.rows * sizeof(Scalar) + this->vector_bytes(); }
+  std::string description() const {
+    return "mirrored, " + std::to_string(arrays_.diagonals) + " diagonals, by symmetry";
+  }
+  bool reads_csr() const { return false; }
+  std::string gains_from() const { return "symmetry"; }
+
+ private:
+  /// The pitch keeps the diagonals apart in a cache's sets.
+  Mirrored(const Space& space, const Matrix& a, const std::vector<std::int32_t>& distances)
+      : SpmvBase<Mirrored, Matrix>(a), distances_(to_array(space, "distances", distances)) {
+    const std::int64_t pitch = round_up(a.rows, 1024) + 96;
+    values_ = allocate<Space, Scalar>("mirrored_values", distances.size() * pitch);
+    arrays_ = {a.rows, pitch, distances_.data(), static_cast<int>(distances.size()), distances.back(), values_.data()};
+  }
+
+  Array<Space, std::int32_t> distances_;
+  Array<Space, Scalar> values_;
+  MirroredArrays<Scalar> arrays_{};
+};
+
+}  // namespace sparsemark::detail

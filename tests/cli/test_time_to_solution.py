@@ -1,0 +1,50 @@
+import jsonschema
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse
+
+SUITE = ("solve", "--kernel", "time-to")
+GRID = "poisson:dim=2,n=30"
+
+
+def test_every_variant_is_timed_with_its_set_up(sparsemark, schema, tmp_path):
+    result = sparsemark.result(*SUITE, "--matrix", GRID, env={"TMPDIR": str(tmp_path)})
+    jsonschema.validate(result, schema)
+    cases = [row for row in result["benchmarks"] if row["run_type"] == "aggregate"]
+    assert [case["variant"] for case in cases] == sparsemark.variants("solve")
+    for case in cases:
+        counters, series = case["counters"], case["series"]
+        assert min(counters["setup_seconds"], counters["solve_seconds"], counters["iterations"]) > 0
+        assert series["elapsed_seconds"] == sorted(series["elapsed_seconds"])
+        assert (series["residual"][0], series["residual"][-1]) == (1, pytest.approx(0, abs=1e-6))
+    assert not list(tmp_path.glob("sparsemark-*"))
+    sparsemark("html", "result-1.json", "--out", "report", program="sparsemark-report")
+    assert (tmp_path / "report/residual-time.svg").exists()
+
+
+def test_the_users_b_and_tolerance_reach_every_side(sparsemark, tmp_path):
+    wave = np.sin(np.pi * np.arange(1, 31) / 31)
+    np.savetxt(tmp_path / "Mode.txt", np.outer(wave, wave).ravel())
+    given = ("solve", "--matrix", GRID, "--rhs", "Mode.txt")
+    cases = sparsemark.cases(*given, "--tol", "1e-10", "--variant", "cg-jacobi|gamg$|hypre$")
+    assert cases[0]["counters"]["iterations"] == 1  # It is an eigenvector.
+    assert max(case["series"]["residual"][-1] for case in cases) <= 1e-10
+    assert "Mode.txt" in sparsemark.error("run", *given, "--out", "Mode.txt", "--overwrite")
+    assert "between 0 and 1" in sparsemark.error("run", *given, "--tol", "2")
+    assert "matches none of time-to-solution" in sparsemark.error("run", *given, "--kernel", "spmv")
+
+
+def test_an_unsymmetric_system_leaves_out_cg(sparsemark):
+    cases = sparsemark.cases(*SUITE, "--matrix", GRID + ",convection=1", "--variant", "tuned|ilu|hypre$")
+    assert {case["variant"] for case in cases if not case["verified"]} == {"cg-ilu"}
+
+
+def test_an_answer_that_misses_the_safe_criterion_has_no_time(sparsemark, tmp_path):
+    a = scipy.sparse.diags([-1.0, 2, -1], [-1, 0, 1], shape=(50, 50)).tolil()
+    a[0, 0] = 1e30
+    scipy.io.mmwrite(tmp_path / "a.mtx", a)
+    np.savetxt(tmp_path / "b.txt", [1e30, *np.ones(49)])
+    jacobi, ilu = sparsemark.cases("solve", "--matrix", "a.mtx", "--rhs", "b.txt", "--variant", "^cg-(jacobi|ilu)")
+    assert "safe criterion" in jacobi["skip_message"]
+    assert ilu["verified"]
