@@ -3,6 +3,7 @@
 set(suites
   ceilings
   spmv
+  spmm
   vector
   cg
   solve

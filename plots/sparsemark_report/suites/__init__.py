@@ -17,6 +17,7 @@ from ..model import Measured, Result, Run
 NAMES = (
     "ceilings",
     "spmv",
+    "spmm",
     "vector",
     "cg",
     "solve",
