@@ -2,7 +2,8 @@
 
 #include "kernels/spmm/operands.hpp"
 #include "kernels/spmv/csr_vector.hpp"
-#include "kernels/spmv/sliced/long_rows.hpp"
+#include "kernels/spmv/long_rows.hpp"
+#include "kernels/spmv/sliced/layout.hpp"
 
 namespace sparsemark::detail {
 
@@ -24,7 +25,7 @@ struct MultiplyByRows {
     const int lanes = Shape<Space>::max_lanes > 1 ? 1 << lane_bits : 1;
     const std::int64_t run = item >> lane_bits;
     const std::int64_t begin = pieces != nullptr ? pieces[run].begin : a.begin(run);
-    const int length = pieces != nullptr ? static_cast<int>(pieces[run].end - begin) : sliced_length(a, run);
+    const int length = pieces != nullptr ? pieces[run].length : sliced_length(a, run);
     for (int k = 0; !Shape<Space>::gpu && k < length; k += 8) {
       prefetch_stream(a.values + begin + k);
       prefetch_stream(a.columns + begin + k);

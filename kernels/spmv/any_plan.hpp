@@ -25,7 +25,7 @@ class AnyPlan {
   virtual bool fuses_dot() const = 0;
   virtual PartialSums<Scalar> multiply_dot(const Space& space, const Scalar* x, Scalar* y) const = 0;
 
-  /// Whether it works on the CSR arrays themselves.
+  /// Whether it works on whole rows of the CSR arrays themselves.
   virtual bool keeps_csr() const = 0;
   /// Whether it reads any of them.
   virtual bool reads_csr() const = 0;
@@ -65,7 +65,10 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
     return std::visit([](const auto& plan) { return plan.reads_csr(); }, spmv_.plan_);
   }
   bool fuses_dot() const override { return items_ > 0; }
-  bool keeps_csr() const override { return std::holds_alternative<CsrVector<Matrix>>(spmv_.plan_); }
+  bool keeps_csr() const override {
+    const auto* const plan = std::get_if<CsrVector<Matrix>>(&spmv_.plan_);
+    return plan != nullptr && !plan->cuts_rows();
+  }
   void update_values(const Space& space, typename Matrix::Input values) override {
     spmv_.update_values(space, values);
     make_room();
@@ -73,7 +76,7 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
   std::int64_t moved_bytes() const override { return spmv_.moved_bytes(); }
   std::int64_t layout_bytes() const override {
     const Matrix a = std::visit([](const auto& plan) { return plan.matrix(); }, spmv_.plan_);
-    return keeps_csr() ? 0 : moved_bytes() - (a.rows + a.cols) * sizeof(Scalar);
+    return std::holds_alternative<CsrVector<Matrix>>(spmv_.plan_) ? 0 : moved_bytes() - (a.rows + a.cols) * sizeof(Scalar);
   }
   std::string description() const override { return spmv_.description(); }
 

@@ -23,14 +23,8 @@ bool is_launch_bound(std::int64_t rows, std::int64_t entries, std::int64_t threa
 }
 
 /// Whether a GPU ends sooner with one launch on the CSR arrays than with a copy, which moves fewer bytes but takes a
-/// second launch or a long chain of loads. Times count in launches. One takes about as long as CSR's extra bytes for 16
-/// entries a thread, or as 12 loads that wait for one another.
-inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
-  const int lanes = 1 << lane_bits_for(a.rows, a.entries, a.longest, threads, 32);
-  const double for_bytes = (a.rows + a.entries) / (16.0 * threads);
-  const double for_longest_row = a.longest / (12.0 * 4 * lanes);
-  return std::max(for_bytes, for_longest_row) < 1;
-}
+/// second launch or a long chain of loads. A launch takes about as long as CSR's extra bytes for 16 entries a thread.
+inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) { return a.rows + a.entries < 16 * threads; }
 
 inline MethodChoice choose_for_gpu(const RowStatistics& a, std::int64_t threads) {
   if (a.on_diagonals > 0.6)

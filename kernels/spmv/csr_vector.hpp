@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "kernels/spmv/product.hpp"
+#include "kernels/spmv/long_rows.hpp"
 
 namespace sparsemark::detail {
 
@@ -35,6 +35,30 @@ struct MultiplyByLanes {
   }
 };
 
+/// The same in one launch with the long rows' pieces, which come first since they take longest.
+template <class Matrix>
+struct MultiplySkewed {
+  static constexpr int resident_teams = Shape<typename Matrix::Space>::resident_teams;
+
+  MultiplyPieces<Matrix> long_rows;
+  std::int64_t piece_items;
+  std::int64_t rows;
+  int lane_bits;
+  int longest_kept;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const {
+    if (item < piece_items) return long_rows(item);
+    const CsrArrays<Matrix>& a = long_rows.a;
+    const int lane = static_cast<int>(item & ((1 << lane_bits) - 1));
+    const std::int64_t row = (item - piece_items) >> lane_bits;
+    const std::int64_t begin = row < rows ? a.begin(row) : 0;
+    const std::int64_t end = row < rows ? a.end(row) : 0;
+    const bool kept = row < rows && end - begin <= longest_kept;
+    const auto sum = a.sum_across_lanes(lane, 1 << lane_bits, begin, kept ? end : begin, long_rows.product.x);
+    if (lane == 0 && kept) long_rows.product.write(row, sum);
+  }
+};
+
 /// Gives each CPU thread the same number of entries, counting a row as two.
 template <class Space, class Matrix>
 static Array<Space, std::int64_t> share_rows(const Space& space, const Matrix& matrix) {
@@ -57,7 +81,8 @@ inline int lane_bits_for(std::int64_t rows, std::int64_t entries, std::int64_t l
   return bits;
 }
 
-/// Several lanes a row: GPU threads, or a CPU's SIMD lanes. Suits long rows.
+/// Several lanes a row: GPU threads, or a CPU's SIMD lanes. Told of a row that is far longer than the
+/// others, a GPU cuts such rows into pieces.
 template <class Matrix>
 class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
  public:
@@ -68,21 +93,36 @@ class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
       : SpmvBase<CsrVector, Matrix>(a),
         lane_bits_(lane_bits_for(a.rows, a.entries(), longest_row, space.concurrency(), Shape<Space>::max_lanes)) {
     if constexpr (!Shape<Space>::balances_itself) shares_ = share_rows(space, a);
+    if constexpr (Shape<Space>::gpu) {
+      if (longest_row > longest_kept()) long_rows_ = find_long_rows(space, a, longest_kept(), 16 * Shape<Space>::max_lanes);
+    }
   }
+
+  bool cuts_rows() const { return long_rows_.items() > 0; }
 
   std::string description() const {
     const int lanes = Shape<Space>::entries_per_lane << lane_bits_;
-    return "csr-vector, " + std::to_string(lanes) + (lanes == 1 ? " lane a row" : " lanes a row");
+    return "csr-vector, " + std::to_string(lanes) + (lanes == 1 ? " lane a row" : " lanes a row") + (cuts_rows() ? ", long rows in pieces" : "");
   }
 
   void run(const Space& space, const Product<Scalar>& product) const {
     const MultiplyByLanes<Matrix> body{CsrArrays<Matrix>(this->matrix()), this->matrix().rows, lane_bits_, product};
+    if constexpr (Shape<Space>::gpu) {
+      if (cuts_rows()) {
+        return for_each(space, "sparsemark::csr_vector", long_rows_.items() + body.items(),
+                        MultiplySkewed<Matrix>{long_rows_.multiply(this->matrix(), product), long_rows_.items(),
+                                               body.rows, lane_bits_, longest_kept()});
+      }
+    }
     const Split split = in_chunks<Space>(shared_split(space, body.items(), shares_), this->moved_bytes());
     for_each(space, "sparsemark::csr_vector", split, body);
   }
 
  private:
+  int longest_kept() const { return std::max(32, 16 << lane_bits_); }
+
   int lane_bits_;
+  LongRows<Matrix> long_rows_;
   Array<Space, std::int64_t> shares_;
 };
 

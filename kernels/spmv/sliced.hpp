@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "kernels/spmv/long_rows.hpp"
 #include "kernels/spmv/row_statistics.hpp"
 #include "kernels/spmv/sliced/fill.hpp"
-#include "kernels/spmv/sliced/long_rows.hpp"
 #include "kernels/spmv/sliced/multiply.hpp"
 #include "kernels/spmv/sliced/order.hpp"
 #include "kernels/spmv/sliced/shared_values.hpp"
@@ -86,7 +86,10 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
              make_body(arrays(), bytes > Shape<Space>::streaming_bytes));
   }
   void finish_rows(const Space& space, const Product<Scalar>& product) const {
-    add_long_rows(space, long_rows_, CsrArrays<Matrix>(this->matrix()), product);
+    if (long_row_entries_ == 0) return;
+    for_each(space, "sparsemark::long_rows",
+             in_chunks<Space>(even_split(space, long_rows_.items()), long_row_entries_ * (sizeof(Scalar) + 4)),
+             long_rows_.multiply(this->matrix(), {product.alpha, product.x, 1, product.y}));
   }
 
   /// Long rows are finished in a later launch than the others, too late for a sum in the first.

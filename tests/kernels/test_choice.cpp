@@ -72,13 +72,13 @@ TEST(Choice, FollowsWhatTheLayoutsAreGoodAt) {
   EXPECT_EQ(cpu(one_huge_row), Method::sliced);
 }
 
-TEST(Choice, AGpuKeepsAMiddlingMatrixInCsrUnlessOneRowWouldHoldItUp) {
+TEST(Choice, AGpuKeepsAMiddlingMatrixInCsr) {
   const auto on_csr = [](std::int64_t rows, std::int64_t entries, std::int64_t longest) {
     return detail::is_soonest_on_csr({rows, rows, entries, longest}, 270336);
   };
   EXPECT_TRUE(on_csr(50'000, 1'200'000, 27));
   EXPECT_TRUE(on_csr(2000, 11'000, 1300));
-  EXPECT_FALSE(on_csr(300'000, 1'200'000, 2700));
+  EXPECT_TRUE(on_csr(300'000, 1'200'000, 2700));
   EXPECT_FALSE(on_csr(500'000, 12'000'000, 27));
 }
 

@@ -72,6 +72,7 @@ class SpmvTest : public testing::Test {
     };
     with(detail::CsrRow<Matrix>(Space(), device.matrix));
     with(detail::CsrVector<Matrix>(Space(), device.matrix));
+    if constexpr (detail::on_gpu<Space>) with(detail::CsrVector<Matrix>(Space(), device.matrix, 1 << 30));
     with(detail::CsrMerge<Matrix>(Space(), device.matrix));
     with(detail::Sliced<Matrix>(Space(), device.matrix));
     with(detail::Packed<Matrix>(Space(), device.matrix, 1, true));
