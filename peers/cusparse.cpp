@@ -1,7 +1,5 @@
 #include <cusparse.h>
 #include <fmt/format.h>
-#include <algorithm>
-#include <limits>
 
 #include "harness/device/matrix.hpp"
 #include "matrices/errors.hpp"
@@ -9,58 +7,9 @@
 #include "operations/transpose/operation.hpp"
 #include "peers/cuda.hpp"
 #include "peers/generic_spmv.hpp"
+#include "peers/vendor_formats.hpp"
 
 namespace sparsemark::detail {
-
-/// A matrix on the device in the vendors' sliced ELL format: slices stored column by column, padded with column −1.
-template <class T>
-struct SlicedEll {
-  static constexpr int height = 32;
-
-  /// Converts on the host, since the libraries have no routine for it. Throws UnsupportedInput if the padding would
-  /// more than treble the matrix, where this format has no hope.
-  explicit SlicedEll(const device::BasicMatrix<T>& a);
-
-  std::int64_t slices;
-  std::int64_t stored = 0;  ///< entries and padding
-  std::shared_ptr<std::int32_t> offsets;
-  std::shared_ptr<std::int32_t> columns;
-  std::shared_ptr<T> values;
-};
-
-template <class T>
-SlicedEll<T>::SlicedEll(const device::BasicMatrix<T>& a) : slices((a.rows + height - 1) / height) {
-  const auto row_offsets = device::download_array(a.narrow_offsets(), a.rows + 1);
-  const auto length = [&](std::int64_t row) { return row < a.rows ? row_offsets[row + 1] - row_offsets[row] : 0; };
-  const std::int64_t limit = std::min<std::int64_t>(3 * a.entries + 65536, std::numeric_limits<std::int32_t>::max());
-  HostArray<std::int32_t> begin(slices + 1);
-  begin[0] = 0;
-  for (std::int64_t slice = 0; slice < slices; ++slice) {
-    int longest = 0;
-    for (int i = 0; i < height; ++i) longest = std::max(longest, length(slice * height + i));
-    stored += std::int64_t{longest} * height;
-    if (stored > limit) throw UnsupportedInput("sliced ELL would be mostly padding");
-    begin[slice + 1] = static_cast<std::int32_t>(stored);
-  }
-
-  const auto csr_columns = device::download_array(a.columns.get(), a.entries);
-  const auto csr_values = device::download_array(a.values.get(), a.entries);
-  HostArray<std::int32_t> ell_columns(stored);
-  HostArray<T> ell_values(stored);
-#pragma omp parallel for
-  for (std::int64_t slice = 0; slice < slices; ++slice) {
-    for (std::int32_t at = begin[slice]; at < begin[slice + 1]; ++at) {
-      const std::int64_t row = slice * height + at % height;
-      const int step = (at - begin[slice]) / height;
-      const bool real = step < length(row);
-      ell_columns[at] = real ? csr_columns[row_offsets[row] + step] : -1;
-      ell_values[at] = real ? csr_values[row_offsets[row] + step] : 0;
-    }
-  }
-  offsets = device::upload_array(begin);
-  columns = device::upload_array(ell_columns);
-  values = device::upload_array(ell_values);
-}
 
 namespace {
 
@@ -135,6 +84,20 @@ std::unique_ptr<SpmvOperation<T>> make_sliced_ell(const device::BasicMatrix<T>& 
   const double bytes = 4.0 * (ell.stored + ell.slices + 1) + sizeof(T) * (a.entries + a.rows + a.cols);
   return std::make_unique<GenericSpmv<Cusparse<T>>>(a, owner, CUSPARSE_SPMV_SELL_ALG1, bytes);
 }
+
+#if CUSPARSE_VERSION >= 12603
+template <class T>
+std::unique_ptr<SpmvOperation<T>> make_blocks(const device::BasicMatrix<T>& a) {
+  const BlockCsr<T> bsr(GenericSpmv<Cusparse<T>>::with_entries(a));
+  const int size = bsr.choice.size;
+  cusparseSpMatDescr_t matrix = nullptr;
+  check(cusparseCreateBsr(&matrix, a.rows / size, a.cols / size, bsr.blocks, size, size, bsr.offsets.get(),
+                          bsr.columns.get(), bsr.values.get(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                          CUSPARSE_INDEX_BASE_ZERO, Cusparse<T>::type, CUSPARSE_ORDER_ROW));
+  const typename Cusparse<T>::Matrix owner(matrix, [bsr](cusparseSpMatDescr_t done) { cusparseDestroySpMat(done); });
+  return std::make_unique<GenericSpmv<Cusparse<T>>>(a, owner, CUSPARSE_SPMV_BSR_ALG1, bsr.choice.product_bytes);
+}
+#endif
 
 /// cuSPARSE reads the CSR arrays as the transpose's CSC.
 std::unique_ptr<SpmvOperation<double>> make_transposed(const device::Matrix& a) {
@@ -220,6 +183,9 @@ void offer(Registry& registry) {
       generic_csr_variant<Api>("cusparse-csr-alg2", "cuSPARSE on CSR, repeatable", CUSPARSE_SPMV_CSR_ALG2);
   const SpmvVariant<T> sell{"cusparse-sell", "cuSPARSE on sliced ELL, converted on the host", make_sliced_ell<T>};
   for (const SpmvVariant<T>& product : {alg1, alg2, sell}) add_with_cg(registry, product, cublas_variant<T>());
+#if CUSPARSE_VERSION >= 12603
+  add_with_cg(registry, SpmvVariant<T>{"cusparse-bsr", "cuSPARSE on dense blocks, converted on the host", make_blocks<T>}, cublas_variant<T>());
+#endif
   registry.add(graph_cg_variant<T>("cusparse-graph", alg1));
   registry.add(graph_cg_variant<T>("cusparse-graph-alg2", alg2));
   registry.add(graph_cg_variant<T>("cusparse-graph-sell", sell));

@@ -7,6 +7,7 @@
 #include "matrices/errors.hpp"
 #include "operations/spmm/operation.hpp"
 #include "operations/transpose/operation.hpp"
+#include "peers/blocks.hpp"
 
 namespace sparsemark::detail {
 namespace {
@@ -89,28 +90,13 @@ std::unique_ptr<SpmvOperation<T>> make_symmetric(const device::BasicMatrix<T>& a
                                       symmetric);
 }
 
-/// The size of block that takes the fewest bytes, if any takes fewer than CSR.
 template <class T>
 std::unique_ptr<SpmvOperation<T>> make_blocks(const device::BasicMatrix<T>& a) {
-  const std::int32_t* const offsets = a.narrow_offsets();
-  int best = 1;
-  double least = a.bytes();
-  for (int size = 2; size <= 8; ++size) {
-    if (a.rows % size != 0 || a.cols % size != 0) continue;
-    std::vector<std::int64_t> seen_in(a.cols / size, -1);
-    double bytes = 4.0 * a.rows / size;
-    for (std::int64_t row = 0; row < a.rows && bytes < least; row += size) {
-      for (auto j = offsets[row]; j < offsets[row + size]; ++j) {
-        if (std::exchange(seen_in[a.columns.get()[j] / size], row) != row) bytes += 4.0 + sizeof(T) * size * size;
-      }
-    }
-    if (bytes < least) std::tie(best, least) = std::pair(size, bytes);
-  }
-  if (best == 1) throw UnsupportedInput("the matrix has no dense blocks");
+  const auto [best, bytes] = best_blocks(a, a.narrow_offsets(), a.columns.get());
   sparse_matrix_t blocks = nullptr;
   check(mkl_sparse_convert_bsr(csr_handle(a).get(), best, SPARSE_LAYOUT_ROW_MAJOR, SPARSE_OPERATION_NON_TRANSPOSE,
                                &blocks));
-  return std::make_unique<MklSpmv<T>>(Handle(blocks, mkl_sparse_destroy), a.product_bytes() - a.bytes() + least,
+  return std::make_unique<MklSpmv<T>>(Handle(blocks, mkl_sparse_destroy), bytes,
                                       fmt::format("blocks of {0} by {0}", best));
 }
 

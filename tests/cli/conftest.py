@@ -12,7 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 1800  # seconds; only so that a hung program cannot hang the tests
-FOR_ANY_MATRIX = "^(?!mkl-(symmetric|bsr))"  # A test that wants those formats names its own variants.
+FOR_ANY_MATRIX = "^(?!mkl-symmetric|mkl-bsr|cusparse-bsr)"  # A test that wants those formats names its own variants.
 LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
 
 

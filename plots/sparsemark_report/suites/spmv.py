@@ -79,7 +79,7 @@ def profile_axes(axes: Axes, right: float) -> None:
 PAYBACK_CAPTION = (
     "Both panels are against the fastest variant that needs no set-up, which means less than one of its own products. "
     "A variant with a mark on the left and none on the right is no faster than that one, and never repays its set-up. "
-    "The conversion for cusparse-sell is ours, on the host, and says nothing of the library."
+    "The conversions for cusparse-sell and -bsr are ours, on the host, and say nothing of the library."
 )
 
 
