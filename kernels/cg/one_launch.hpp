@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "kernels/cg/passes.hpp"
 #include "kernels/launch/all_teams.hpp"
 #include "kernels/spmv/csr_vector.hpp"
@@ -17,14 +19,15 @@ struct ManyIterations {
   MultiplyByLanes<Matrix> multiply;
   CgVectors<Space, Scalar> shared;
   unsigned* counters;
-  Scalar* parts;  ///< three for each team
+  Scalar* parts;  ///< three for each share
+  int shares;
   std::int64_t count;
 
   SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
-    const std::int64_t threads = std::int64_t{team.league_size()} * Shape<Space>::team_size;
+    const std::int64_t threads = std::int64_t{shares} * Shape<Space>::team_size;
     CgState<Scalar> state = *shared.state;
     if (!state.running()) return;
-    AllTeams<Space, Scalar> all(counters);
+    AllTeams<Space, Scalar> all(counters, shares);
     if (!all.join(team)) return;
     CgVectors<Space, Scalar> v = shared;
     v.state = &state;
@@ -39,7 +42,7 @@ struct ManyIterations {
       });
       state.take(typename CgState<Scalar>::Curvature(), &sums[0]);
 
-      all.template sum<2>(team, parts + team.league_size(), sums, [&](std::int64_t thread, Scalar* own) {
+      all.template sum<2>(team, parts + shares, sums, [&](std::int64_t thread, Scalar* own) {
         Values terms[2] = {Values::broadcast(0), Values::broadcast(0)};
         for (auto i = thread; i < At::items(v.length); i += threads) residual(i, &terms[0]);
         own[0] = terms[0].sum();
@@ -77,12 +80,16 @@ class OneLaunch {
     parts_ = allocate<Space, Scalar>("cg_parts", 3 * teams_);
   }
 
-  /// Queues at least one iteration.
-  void iterate(const Space& space, const Matrix& a, const CgVectors<Space, Scalar>& v, std::int64_t count) const {
+  /// Those of a launch that takes this part of its usual width.
+  int teams(double width) const { return std::max(1, static_cast<int>(std::ceil(width * teams_))); }
+
+  /// Queues at least one iteration. The bits are the same at any width.
+  void iterate(const Space& space, const Matrix& a, const CgVectors<Space, Scalar>& v, std::int64_t count,
+               double width = 1) const {
     const MultiplyByLanes<Matrix> multiply{CsrArrays<Matrix>(a), a.rows, lane_bits_, {1, v.p, 0, v.ap}};
     Kokkos::deep_copy(space, counters_, 0);
-    launch_teams("sparsemark::cg::one_launch", Teams<Space>(space, teams_, Shape<Space>::team_size),
-                 ManyIterations<Matrix>{multiply, v, counters_.data(), parts_.data(), count});
+    launch_teams("sparsemark::cg::one_launch", Teams<Space>(space, teams(width), Shape<Space>::team_size),
+                 ManyIterations<Matrix>{multiply, v, counters_.data(), parts_.data(), teams_, count});
   }
 
  private:

@@ -21,8 +21,8 @@ class AllTeams {
  public:
   static constexpr int counter_count = 3;
 
-  /// The counters are 0 at the launch.
-  KOKKOS_FORCEINLINE_FUNCTION explicit AllTeams(unsigned* counters) : counters_(counters) {}
+  /// The counters are 0 at the launch. A share is one team's worth of threads, and the launch may have fewer teams.
+  KOKKOS_FORCEINLINE_FUNCTION AllTeams(unsigned* counters, int shares) : counters_(counters), shares_(shares) {}
 
   /// The first call. A team that is told false came too late, and must return.
   KOKKOS_FORCEINLINE_FUNCTION bool join(const Team<Space>& team) {
@@ -36,24 +36,24 @@ class AllTeams {
   /// True for one thread of the launch.
   KOKKOS_FORCEINLINE_FUNCTION bool leads(const Team<Space>& team) const { return own_ == 0 && team.team_rank() == 0; }
 
-  /// Calls `work(thread)` for each thread of the launch as it was asked for. What any wrote, all can read afterwards.
+  /// Calls `work(thread)` for each thread of each share. What any wrote, all can read afterwards.
   template <class Work>
   KOKKOS_FORCEINLINE_FUNCTION void run(const Team<Space>& team, const Work& work) {
-    for (int share = own_; share < team.league_size(); share += present_) work(thread_in(team, share));
+    for (int share = own_; share < shares_; share += present_) work(thread_in(team, share));
     barrier(team);
   }
 
   /// The same for `work(thread, terms)`, which sets `Count` terms. Every thread gets the same bits of their sums.
-  /// `parts` has `Count` places for each team, and may not be used in the next call.
+  /// `parts` has `Count` places for each share, and may not be used in the next call.
   template <int Count, class Work>
   KOKKOS_FORCEINLINE_FUNCTION void sum(const Team<Space>& team, T* parts, T* sums, const Work& work) {
-    for (int share = own_; share < team.league_size(); share += present_) {
+    for (int share = own_; share < shares_; share += present_) {
       work(thread_in(team, share), sums);
       sum_over_team<Space, Count>(team, sums);
       for (int s = 0; s < Count && team.team_rank() == 0; ++s) parts[share * Count + s] = sums[s];
     }
     barrier(team);
-    sum_published<Space, Count>(team, parts, sums);
+    sum_published<Space, Count>(team, parts, shares_, sums);
   }
 
  private:
@@ -96,6 +96,7 @@ class AllTeams {
   }
 
   unsigned* counters_;
+  int shares_;
   unsigned expected_ = 0;
   int own_ = 0;
   int present_ = 1;

@@ -26,12 +26,12 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_over_team(const Team<Space>& team, T* value
   }
 }
 
-/// Adds up the `Count` parts stored for each team of this launch. They must not come from this team's cache.
+/// Adds up the `Count` parts stored for each of so many shares. They must not come from this team's cache.
 template <class Space, int Count, class T>
-KOKKOS_FORCEINLINE_FUNCTION void sum_published(const Team<Space>& team, const T* parts, T* sums) {
+KOKKOS_FORCEINLINE_FUNCTION void sum_published(const Team<Space>& team, const T* parts, int shares, T* sums) {
   const volatile T* const published = parts;
   for (int s = 0; s < Count; ++s) sums[s] = 0;
-  for (int t = team.team_rank(); t < team.league_size(); t += Shape<Space>::team_size) {
+  for (int t = team.team_rank(); t < shares; t += Shape<Space>::team_size) {
     for (int s = 0; s < Count; ++s) sums[s] += published[t * Count + s];
   }
   sum_over_team<Space, Count>(team, sums);
@@ -85,7 +85,7 @@ struct SumKernel {
       for (int s = 0; s < Count; ++s) team_sums[share * Count + s] = sums[s];
     }
     if (!is_last(team)) return;
-    sum_published<Space, Count>(team, team_sums, sums);
+    sum_published<Space, Count>(team, team_sums, split.teams, sums);
     if (team.team_rank() == 0) {
       *teams_done = 0;
       finish(sums);

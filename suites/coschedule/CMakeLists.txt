@@ -13,6 +13,7 @@ target_sources(sparsemark_suites PRIVATE
   jobs/arrays.cpp
   jobs/finite_volume.cpp
   jobs/kmeans.cpp
-  jobs/sparse.cpp)
+  jobs/search.cpp
+  jobs/solves.cpp)
 sparsemark_suite_kernels(kernels/kernels.cpp queues.cpp)
 target_link_libraries(sparsemark_suites PUBLIC sparsemark_coschedule_logic)

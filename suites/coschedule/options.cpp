@@ -27,9 +27,9 @@ double share_of(const GivenOption& given) {
 
 std::vector<SuiteOption> suite_options() {
   return {
-      {"pools", "N,...", "Jobs in each pool; by default 16,24,32"},
+      {"pools", "N,...", "Jobs in each pool; by default 16,24,32, or with --matrix 32"},
       {"shuffles", "N", "Orders in which each pool is timed; by default 10"},
-      {"streams", "N", "The most jobs at a time; by default 3"},
+      {"streams", "N", "The most jobs at a time; by default 3, or with --matrix 8"},
       {"alpha", "X", "The gap between compute and memory use that resource-aware takes for balance; by default 0.5"},
       {"gamma", "X", "What resource-aware scales a job's occupancy by; by default 0.3"},
       {"priorities", "on|off", "Whether latency-bound jobs and narrow launches go first on a GPU; by default on"},
@@ -44,11 +44,17 @@ Options read_options(const Settings& settings) {
 
   Options options;
   options.sizes = &job_sizes[device::is_gpu() ? 0 : 1];
+  options.matrices = matrices_of(settings, {}, SetValues::positive_definite);
+  if (const int count = static_cast<int>(options.matrices.size()); count > 0) {
+    // Every two jobs are timed together.
+    if (count > 64) throw InputError("--matrix: the coschedule suite takes at most 64 matrices");
+    options.pools = {std::max(32, count)};
+    options.streams = 8;
+  }
   for (const auto& [name, text] : settings.suite_options) {
     const GivenOption given(settings, name);
     if (name == "pools") options.pools = pool_sizes(given);
     if (name == "shuffles") options.shuffles = given.whole(given.text(), 1, 1000);
-    // Pair-aware tries 3^streams launch sizes for each decision.
     if (name == "streams") options.streams = given.whole(given.text(), 1, 8);
     if (name == "alpha") options.policy.alpha = share_of(given);
     if (name == "gamma") options.policy.gamma = share_of(given);

@@ -7,6 +7,7 @@
 namespace sparsemark::detail::coschedule {
 
 struct Options {
+  std::vector<std::string> matrices;  ///< if there are any, the jobs are solves with them
   std::vector<int> pools{16, 24, 32};
   int shuffles = 10;
   int streams = 3;

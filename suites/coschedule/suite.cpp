@@ -2,9 +2,10 @@
 #include <cmath>
 
 #include "harness/results/text.hpp"
+#include "matrices/errors.hpp"
 #include "suites/coschedule/logic/interval.hpp"
 #include "suites/coschedule/workload.hpp"
-#include "suites/suite.hpp"
+#include "suites/inputs.hpp"
 
 namespace sparsemark::detail {
 namespace coschedule {
@@ -26,7 +27,7 @@ Trace trace_alone(const Workload& workload, int kind) {
     trace.series["launch_compute"].push_back(rounded(alone.use.compute, 1e4));
     trace.series["launch_memory"].push_back(rounded(alone.use.memory, 1e4));
     trace.series["launch_occupancy"].push_back(rounded(alone.use.occupancy, 1e4));
-    if (kind >= pooled_kinds || workload.streams() == 1) continue;
+    if (kind >= workload.pooled() || workload.streams() == 1) continue;
     const Slowdowns& slowdowns = workload.catalogue().slowdowns;
     const int form = Form{kind, launch}.index();
     trace.series["slowdown_alone"].push_back(rounded(slowdowns.alone[form], 1e3));
@@ -44,8 +45,10 @@ Prepared prepare_alone(const Workload& workload, int kind) {
                     [&workload, kind] { return workload.examined(kind).verdict; },
                     fmt::format("{}-bound", name_of(job.bound()))};
   prepared.samples = few_samples;
-  prepared.counters = [use, kind] {
-    return Counters{{"kind", kind}, {"compute", use.compute}, {"memory", use.memory}, {"occupancy", use.occupancy}};
+  prepared.counters = [use, kind, rival = workload.rival_seconds(kind)] {
+    Counters counters{{"kind", kind}, {"compute", use.compute}, {"memory", use.memory}, {"occupancy", use.occupancy}};
+    if (rival) counters["in_turn_seconds"] = *rival;
+    return counters;
   };
   prepared.trace = [&workload, kind] { return trace_alone(workload, kind); };
   return prepared;
@@ -81,7 +84,7 @@ Prepared prepare_pool(const Workload& workload, int size, MakePolicy make_policy
   const Catalogue& catalogue = workload.catalogue();
   const auto run_shuffle = [=, &workload, &catalogue](std::uint64_t seed) {
     const auto policy = make_policy(catalogue, {options.policy.alpha, options.policy.gamma, seed});
-    return workload.run(shuffled_pool(size, pooled_kinds, seed), *policy, sequential);
+    return workload.run(shuffled_pool(size, workload.pooled(), seed), *policy, sequential);
   };
   const auto timelines = std::make_shared<std::vector<Timeline>>();
   Prepared prepared;
@@ -94,7 +97,7 @@ Prepared prepare_pool(const Workload& workload, int size, MakePolicy make_policy
   prepared.samples = sequential ? std::min(options.shuffles, few_samples) : options.shuffles;
   if (!sequential && workload.streams() == 1) prepared.plan = "in turn, because " + workload.in_turn();
 
-  const Pool pool = shuffled_pool(size, pooled_kinds, 0);
+  const Pool pool = shuffled_pool(size, workload.pooled(), 0);
   for (const int kind : pool) {
     prepared.work.flops += catalogue.jobs[kind].flops;
     prepared.work.effective_bytes = prepared.work.moved_bytes += catalogue.jobs[kind].bytes;
@@ -115,29 +118,71 @@ Prepared prepare_pool(const Workload& workload, int size, MakePolicy make_policy
   return prepared;
 }
 
+/// What the groups share. The first of them to run makes it.
+struct Shared {
+  struct System {
+    int kind = 0;
+    MatrixFacts facts{};
+    std::string unfit{};  ///< why the pools go without it, if they do
+  };
+
+  std::optional<Workload> workload;
+  std::map<std::string, System> systems;
+
+  void load(const Options& options, const Settings& settings) {
+    if (workload) return;
+    std::vector<JobKind> kinds = options.matrices.empty() ? make_kinds(options) : std::vector<JobKind>();
+    for (const std::string& spec : options.matrices) {
+      try {
+        HostMatrix a = load_as_measured(spec, settings);
+        systems[spec] = {static_cast<int>(kinds.size()), facts_of(spec, a)};
+        kinds.push_back(solve_job(spec, std::move(a)));
+      } catch (const UnsupportedInput& cause) {
+        systems[spec].unfit = cause.what();
+      }
+    }
+    const int pooled = static_cast<int>(kinds.size()) - (options.matrices.empty() ? 1 : 0);
+    if (pooled > 0) workload.emplace(std::move(kinds), pooled, options, settings);
+  }
+};
+
 }  // namespace
 }  // namespace coschedule
 
 std::vector<Group> coschedule_groups(const Settings& settings) {
   using namespace coschedule;
   const Options options = read_options(settings);
-  // The groups share one workload, which the first to run makes.
-  const auto workload = std::make_shared<std::optional<Workload>>();
+  const auto shared = std::make_shared<Shared>();
   const auto load = [=] {
-    if (!*workload) workload->emplace(make_kinds(options), pooled_kinds, options, settings);
+    shared->load(options, settings);
+    if (!shared->workload) throw UnsupportedInput("CG solves none of the matrices");
     return std::nullopt;
   };
 
-  std::vector<Group> groups{{"each job", 0, load}};
-  for (const std::string& name : job_names(options)) {
-    const int kind = static_cast<int>(groups[0].cases.size());
-    groups[0].cases.push_back({"alone", name, false, [=] { return prepare_alone(**workload, kind); }});
+  std::vector<Group> groups;
+  for (const std::string& spec : options.matrices) {
+    const auto load_system = [=] {
+      shared->load(options, settings);
+      const Shared::System& system = shared->systems.at(spec);
+      if (!system.unfit.empty()) throw UnsupportedInput(system.unfit);
+      return system.facts;
+    };
+    const auto prepare = [=] { return prepare_alone(*shared->workload, shared->systems.at(spec).kind); };
+    groups.push_back({spec, 0, load_system});
+    groups.back().cases.push_back({"alone", "cg-jacobi", false, prepare});
+  }
+  if (groups.empty()) {
+    groups.push_back({"each job", 0, load});
+    for (const std::string& name : job_names(options)) {
+      const int kind = static_cast<int>(groups[0].cases.size());
+      groups[0].cases.push_back({"alone", name, false, [=] { return prepare_alone(*shared->workload, kind); }});
+    }
   }
   for (const int size : options.pools) {
     groups.push_back({fmt::format("{} job{}", size, size == 1 ? "" : "s"), 0, load});
     for (const auto& policy : policies) {
       groups.back().cases.push_back(
-          {"pool", policy.first, false, [=] { return prepare_pool(**workload, size, policy.second, options); }});
+          {"pool", policy.first, false, [=] { return prepare_pool(*shared->workload, size, policy.second, options); }});
     }
   }
   return groups;
@@ -207,6 +252,7 @@ Suite coschedule_suite() {
   Suite suite("coschedule", "how much sooner a batch of jobs ends when they share the device", coschedule_groups);
   suite.options = coschedule::suite_options();
   suite.conclude = conclude_coschedule;
+  suite.selftest.matrices.clear();
   suite.selftest.options = {{"job-sizes", "tiny"}, {"pools", "16"}, {"shuffles", "1"}};
   return suite;
 }

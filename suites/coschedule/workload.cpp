@@ -34,10 +34,10 @@ double mean_occupancy(const JobKind& kind, const Job& job, const Instance& insta
     for (int step = std::min(1, kind.steps - 1); step < std::min(kind.steps, 9); ++step) job.queue(launch, step);
   };
   for (const auto& [label, seconds] : profile(steps)) {
-    sum += seconds * occupancy.at(label);
+    sum += seconds * occupancy[label];
     total += seconds;
   }
-  return sum / total;
+  return total > 0 ? sum / total : 0;
 }
 
 }  // namespace
@@ -107,6 +107,9 @@ class Workload::DeviceStreams : public Streams {
  public:
   DeviceStreams(const Workload& workload, const Queues& queues) : of_(workload), queues_(queues) {}
 
+  /// Null if the job itself runs.
+  const Rival* rival(int kind) const { return count() == 1 && of_.rivals_[kind] ? &*of_.rivals_[kind] : nullptr; }
+
   int count() const override { return static_cast<int>(queues_.size()); }
 
   double now() const override { return seconds_since({}); }
@@ -114,8 +117,9 @@ class Workload::DeviceStreams : public Streams {
   /// A GPU starts all the teams of one kernel before any of the next, so a small kernel would wait for every large one
   /// ahead of it. Under every policy, the kernels that leave room for others therefore go first.
   void queue(int stream, const Step& step) override {
-    const JobKind& kind = of_.kinds_[step.form.kind];
-    const Job& job = of_.jobs_[step.form.kind][stream];
+    const Rival* const instead = rival(step.form.kind);
+    const JobKind& kind = instead != nullptr ? instead->kind : of_.kinds_[step.form.kind];
+    const Job& job = instead != nullptr ? instead->job : of_.jobs_[step.form.kind][stream];
     const double size = kind.sizes[step.form.launch];
     const bool leaves_room = size < 1 || of_.catalogue_.jobs[step.form.kind].bound() == Bound::latency;
     const auto task = [&kind, &job, size, number = step.number,
@@ -151,10 +155,32 @@ Workload::Workload(std::vector<JobKind> kinds, int pooled, const Options& option
     std::generate(copies.begin(), copies.end(), kind.make);
     examined_.push_back(examine(kind, copies[0], catalogue_));
     if (in_pools) catalogue_.jobs.push_back(examined_.back().profile);
+    rivals_.push_back(faster_rival(kind, examined_.back()));
+  }
+  with_rivals_ = catalogue_;
+  for (int kind = 0; kind < pooled; ++kind) {
+    if (rivals_[kind]) with_rivals_.jobs[kind] = rivals_[kind]->examined.profile;
   }
   if (streams() == 1) return;
   DeviceStreams device(*this, shared_);
   catalogue_.slowdowns = measure_slowdowns(catalogue_, device, options.sizes->pair_seconds);
+}
+
+/// One that is wrong is taken too, so that the pool reports it.
+std::optional<Workload::Rival> Workload::faster_rival(const JobKind& kind, const Examined& own) const {
+  std::optional<Rival> best;
+  for (const auto& make : kind.rivals) {
+    Rival rival{{kind.name, {1, 1, 1}, 1, kind.flops, kind.bytes, make}, make(), {}};
+    rival.examined = examine(rival.kind, rival.job, catalogue_);
+    if (!rival.examined.verdict.problem.empty()) return rival;
+    if (rival.examined.profile.best().seconds < (best ? best->examined : own).profile.best().seconds) best = rival;
+  }
+  return best;
+}
+
+std::optional<double> Workload::rival_seconds(int kind) const {
+  const std::optional<Rival>& rival = rivals_[kind];
+  return rival ? std::optional(rival->examined.profile.best().seconds) : std::nullopt;
 }
 
 void Workload::queue_alone(int kind) const {
@@ -167,11 +193,12 @@ void Workload::queue_alone(int kind) const {
 Outcome Workload::run(const Pool& pool, Policy& policy, bool one_stream) const {
   digests_.clear();
   DeviceStreams device(*this, one_stream ? whole_ : shared_);
-  Outcome outcome{execute(pool, catalogue_, policy, device), ""};
+  Outcome outcome{execute(pool, device.count() == 1 ? with_rivals_ : catalogue_, policy, device), ""};
   // A job adds to its digest, so one that ran twice or never is wrong too.
   const HostArray<std::uint64_t> digests = digests_.read();
   for (std::size_t job = 0; job < pool.size() && outcome.problem.empty(); ++job) {
-    const Examined& alone = examined_[pool[job]];
+    const Rival* const rival = device.rival(pool[job]);
+    const Examined& alone = rival != nullptr ? rival->examined : examined_[pool[job]];
     std::string problem = outcome.timeline[job].failure;
     if (problem.empty() && !alone.verdict.problem.empty()) problem = "is wrong even alone: " + alone.verdict.problem;
     if (problem.empty() && digests[job] != alone.digest) problem = "did not give the answer that it gives alone";

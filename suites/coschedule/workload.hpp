@@ -41,8 +41,7 @@ struct Examined {
 /// Checks a job against the host, and then times it at each launch size, where it must give the same answer.
 Examined examine(const JobKind& kind, const Job& job, const Catalogue& ceilings);
 
-/// The pools take the first eight in turn. The last is the finite-volume job that they do not have.
-inline constexpr int pooled_kinds = 8;
+/// Of the built-in jobs. The pools take all but the last, which is the finite-volume job that they do not have.
 std::vector<std::string> job_names(const Options& options);
 
 /// In the order of `job_names`. Needs a device::Session.
@@ -61,6 +60,9 @@ class Workload {
 
   /// Of the pooled kinds.
   const Catalogue& catalogue() const { return catalogue_; }
+  int pooled() const { return static_cast<int>(catalogue_.jobs.size()); }
+  /// The time of the rival that takes the job's place when the jobs run in turn, if one is faster.
+  std::optional<double> rival_seconds(int kind) const;
   const Examined& examined(int kind) const { return examined_[kind]; }
   const JobKind& kind(int kind) const { return kinds_[kind]; }
   int streams() const { return static_cast<int>(shared_.size()); }
@@ -70,17 +72,26 @@ class Workload {
   /// Queues a whole job on the default instance, at its best launch size.
   void queue_alone(int kind) const;
 
-  /// With `one_stream`, each job has all of a CPU's threads.
+  /// With `one_stream`, each job has all of a CPU's threads, and gives way to a faster rival.
   Outcome run(const Pool& pool, Policy& policy, bool one_stream) const;
 
  private:
   using Queues = std::vector<std::unique_ptr<Queue>>;
   class DeviceStreams;
 
+  struct Rival {
+    JobKind kind;
+    Job job;
+    Examined examined;
+  };
+  std::optional<Rival> faster_rival(const JobKind& kind, const Examined& own) const;
+
   std::vector<JobKind> kinds_;
   bool priorities_;
   std::string in_turn_;
   Catalogue catalogue_;
+  Catalogue with_rivals_;
+  std::vector<std::optional<Rival>> rivals_;
   std::vector<Examined> examined_;
   std::vector<std::vector<Job>> jobs_;  ///< by kind and stream
   Digests digests_;                     ///< by place in the pool

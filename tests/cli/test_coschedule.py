@@ -44,6 +44,41 @@ def test_the_split_gather_can_take_the_whole_ones_place(sparsemark):
     assert pool["moved_bytes"] == split["moved_bytes"] > whole["moved_bytes"]
 
 
+SYSTEMS = ("poisson:dim=2,n=90", "elasticity:n=3", "fem:nodes=300,shift=0.01")
+
+
+def test_a_pool_of_solves_takes_the_matrices_in_turn_and_verifies_each(sparsemark, schema):
+    matrices = [word for spec in SYSTEMS for word in ("--matrix", spec)]
+    result = sparsemark.result(*TINY, *matrices, "--pools", 7, "--shuffles", 2)
+    jsonschema.validate(result, schema)
+    assert all(row["verified"] for row in result["benchmarks"])
+    medians = [row for row in result["benchmarks"] if row["run_type"] == "aggregate"]
+    jobs, pools = medians[:3], medians[3:]
+    assert [(job["matrix"], job["variant"]) for job in jobs] == [(spec, "cg-jacobi") for spec in SYSTEMS]
+    assert len({job["fingerprint"] for job in jobs}) == 3
+    assert [row["variant"] for row in pools] == POLICIES
+    for row in pools:
+        kinds = dict(zip(row["series"]["span_job"], row["series"]["span_kind"], strict=True))
+        assert sorted(kinds.values()) == [0, 0, 0, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        (("1 1 2", "1 2 1", "2 2 2"), "symmetric"),
+        (("1 1 1", "1 2 -1", "2 1 -1", "2 2 1"), "singular"),
+        (("1 1 1", "1 2 -3", "2 1 -3", "2 2 2"), "positive definite"),
+    ],
+)
+def test_a_pool_goes_without_a_matrix_that_cg_cannot_solve_and_says_why(sparsemark, entries, cause):
+    unfit = ("--matrix", sparsemark.matrix("unfit.mtx", "2 2", *entries), "--pools", 3, "--variant", "cg|fifo")
+    skipped, job, pool = sparsemark.cases(*TINY, *unfit, "--matrix", SYSTEMS[1])
+    assert (skipped["matrix"], skipped["status"]) == ("unfit.mtx", "skipped")
+    assert cause in skipped["message"]
+    assert pool["flops"] == pytest.approx(3 * job["flops"])
+    sparsemark("run", *TINY, *unfit, "--no-ceilings", status=2)
+
+
 @pytest.mark.parametrize(
     ("option", "value", "wanted"),
     [

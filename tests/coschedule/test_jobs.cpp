@@ -4,6 +4,7 @@
 #include <future>
 #include <thread>
 
+#include "matrices/spec.hpp"
 #include "suites/coschedule/queues.hpp"
 #include "suites/coschedule/workload.hpp"
 
@@ -47,6 +48,31 @@ TEST(CoscheduleJobs, EachMatchesTheHostAndIsCaughtIfItLosesAStep) {
   }
   EXPECT_EQ(names, job_names(tiny()));
   EXPECT_EQ(digests.front(), digests.back()) << "splitting the gather changes no bit";
+}
+
+TEST(CoscheduleJobs, ASolveMeetsItsToleranceAtEverySizeAndNeedsEveryStep) {
+  const std::string spec = "poisson:dim=2,n=120";
+  const JobKind kind = solve_job(spec, load_matrix(spec));
+  ASSERT_GT(kind.steps, 1);
+  EXPECT_EQ(examine(kind, kind.make(), unit_ceilings).verdict.problem, "");
+  const JobKind lazy = hooked(kind, [](const Launch& launch, int step, const auto& queue) {
+    if (step != 1) queue(launch, step);
+  });
+  EXPECT_NE(examine(lazy, lazy.make(), unit_ceilings).verdict.problem, "");
+}
+
+TEST(CoscheduleJobs, JobsInTurnGiveWayToARivalWhoseAnswerIsCheckedToo) {
+  JobKind kind = add_job(*tiny().sizes);
+  kind.rivals = {[] {
+    const device::Vector zeros(8);
+    return Job{[zeros](const Launch&, int) {}, zeros.data(), zeros.size(), [](const auto& run) {
+                 run(1);
+                 return Verdict{0, "it did nothing"};
+               }};
+  }};
+  const Workload workload({kind}, 1, tiny(), {});
+  EXPECT_EQ(workload.run({0}, *sequential_policy(workload.catalogue(), {}), true).problem,
+            "job 1, vector-add, is wrong even alone: it did nothing");
 }
 
 TEST(CoscheduleJobs, AnAnswerThatDependsOnTheLaunchSizeIsWrong) {

@@ -130,6 +130,14 @@ TEST(CoschedulePolicies, PairAwareDoesNotHurryWorkThatCanHide) {
   EXPECT_EQ(started(*pair_aware_policy(catalogue, {}), {memory, compute}).back(), (std::pair<int, int>(compute, 1)));
 }
 
+TEST(CoschedulePolicies, PairAwareStartsTheLongestOfManySmallJobsFirst) {
+  const Catalogue catalogue = catalogue_of({profile_of(1, {0.01, 0.02}), profile_of(6, {0.01, 0.02})});
+  Pool pool(30, 0);
+  pool.insert(pool.end(), {1, 1});
+  EXPECT_NEAR(makespan(simulate(pair_aware_policy, pool, catalogue, 8)), 6, 1e-9);
+  EXPECT_NEAR(makespan(simulate(fifo_policy, pool, catalogue, 8)), 9, 1e-9);
+}
+
 TEST(CoschedulePolicies, PairAwareNeverLeavesTheBusiestClassWaiting) {
   const Pool pool{compute, latency, latency, memory, memory, memory, memory};
   const Timeline timeline = simulate(pair_aware_policy, pool, three_kinds(), 2);

@@ -13,10 +13,11 @@ struct SumAcrossTeams {
   double* numbers;
   double* parts;
   double* total;
+  int shares;
 
   KOKKOS_FUNCTION void operator()(const detail::Team<Space>& team) const {
-    const std::int64_t threads = std::int64_t{team.league_size()} * Shape<Space>::team_size;
-    AllTeams<Space, double> all(counters);
+    const std::int64_t threads = std::int64_t{shares} * Shape<Space>::team_size;
+    AllTeams<Space, double> all(counters, shares);
     if (!all.join(team)) return;
     all.run(team, [&](std::int64_t thread) { numbers[thread] = static_cast<double>(thread); });
     double sum = 0;
@@ -30,13 +31,15 @@ namespace {
 TEST(AllTeams, FinishEvenIfOnlySomeOfThemFitOnTheDevice) {
   const int teams = 3 * Space().concurrency() / Shape<Space>::team_size + 1;
   const double threads = 1.0 * teams * Shape<Space>::team_size;
-  const Owned<unsigned> counters("counters", AllTeams<Space, double>::counter_count);
   const Owned<double> numbers("numbers", static_cast<std::size_t>(threads));
   const Owned<double> parts("parts", teams);
-  const Owned<double> total("total", 1);
-  detail::launch_teams("test", detail::Teams<Space>(Space(), teams, Shape<Space>::team_size),
-                       SumAcrossTeams{counters.data(), numbers.data(), parts.data(), total.data()});
-  EXPECT_EQ(to_host(total)[0], threads * (threads - 1) / 2);
+  for (const int launched : {teams, 2, 1}) {
+    const Owned<unsigned> counters("counters", AllTeams<Space, double>::counter_count);
+    const Owned<double> total("total", 1);
+    detail::launch_teams("test", detail::Teams<Space>(Space(), launched, Shape<Space>::team_size),
+                         SumAcrossTeams{counters.data(), numbers.data(), parts.data(), total.data(), teams});
+    EXPECT_EQ(to_host(total)[0], threads * (threads - 1) / 2) << launched << " teams";
+  }
 }
 
 #if defined(KOKKOS_ENABLE_CUDA)

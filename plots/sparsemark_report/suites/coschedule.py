@@ -1,6 +1,7 @@
 """The coschedule suite. Its rows are of jobs alone and of pools, and are drawn at the most threads on which it ran."""
 
 from collections.abc import Callable, Sequence
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,11 @@ def pools(result: Result) -> list[list[Measured]]:
 
 def name(case: Measured) -> str:
     return elided(case.variant, 24)
+
+
+def job_name(case: Measured) -> str:
+    """A solve goes by its matrix."""
+    return elided(PurePath(case.input.matrix).name, 24) if case.fingerprint else name(case)
 
 
 def pool_name(case: Measured) -> str:
@@ -102,6 +108,7 @@ USE_CAPTION = (
 SPAN = ("span_kind", "span_stream", "span_size", "span_start", "span_end")
 # By kind: blues for the jobs that stream memory on a GPU, reds for those that compute, and yellows for the rest.
 KIND_COLOURS = ("#004488", "#6699CC", "#44AA99", "#CC3311", "#BBD7EA", "#997700", "#EE99AA", "#EECC66")
+MORE_COLOURS = ("#117733", "#882255", "#AA4499", "#EE7733", "#999933", "#555555", "#BBBBBB", "#33BBEE")
 USES = {"memory_use": ("memory", "#0072B2"), "compute_use": ("compute", "#D55E00")}
 
 
@@ -126,7 +133,8 @@ def end_of(case: Measured) -> float:
 
 
 def kind_colour(kind: float) -> str:
-    return KIND_COLOURS[int(kind) % len(KIND_COLOURS)]
+    colours = KIND_COLOURS + MORE_COLOURS
+    return colours[int(kind) % len(colours)]
 
 
 def streams_panel(axes: Axes, case: Measured, scale: float) -> None:
@@ -141,7 +149,7 @@ def streams_panel(axes: Axes, case: Measured, scale: float) -> None:
 def draw_streams(result: Result) -> Figure | None:
     figure = policy_panels("Streams", result, streams_panel)
     if figure is not None:
-        names = {kind: name(case) for kind, case in jobs(result).items()}
+        names = {kind: job_name(case) for kind, case in jobs(result).items()}
         kinds = sorted({int(kind) for case in pools(result)[0] for kind in case.series.get("span_kind", ())})
         add_legend(figure, [swatch(names.get(kind, f"job {kind + 1}"), kind_colour(kind)) for kind in kinds])
     return figure
@@ -189,7 +197,7 @@ def draw_slowdown(result: Result) -> Figure | None:
 
     figure = pool_figure("Pairs of jobs", result, 5.6)
     left, right = figure.subplots(1, 2)
-    names = [name(case) for case in cases.values()]
+    names = [job_name(case) for case in cases.values()]
     draw_matrix(left, at_best, names, "Oranges", "log", 16)
     left.set(title="Slowdown of the row beside the column, each at its own best launch size (×)")
     draw_matrix(right, throughput, names, "Blues", "linear", 2)
@@ -201,7 +209,8 @@ def draw_matrix(axes: Axes, values: NDArray[np.float64], names: list[str], shade
     depths = np.asarray(axes.imshow(values, cmap=shades, norm=scale, vmin=1, vmax=top, aspect="auto").norm(values))
     for (row, column), value in np.ndenumerate(values):
         shade = "white" if depths[row, column] > 0.6 else INK
-        axes.text(column, row, f"{value:.2f}" if value < 10 else f"{value:.0f}", ha="center", va="center", color=shade)
+        digits = 0 if value >= 10 else 2 if len(names) <= 10 else 1
+        axes.text(column, row, f"{value:.{digits}f}", ha="center", va="center", color=shade)
     axes.set_xticks(range(len(names)), names, rotation=90)
     axes.set_yticks(range(len(names)), names)
     axes.spines[:].set_visible(False)

@@ -27,6 +27,8 @@ struct JobKind {
   double flops = 0;  ///< of all the steps
   double bytes = 0;  ///< the least that they must move if no array stays in a cache from kernel to kernel
   std::function<Job()> make;
+  /// Other ways to the answer, which need the device to themselves. Each is one step, and waits for it to end.
+  std::vector<std::function<Job()>> rivals{};
 };
 
 struct Sizes {
@@ -77,5 +79,7 @@ JobKind add_job(const Sizes& sizes);
 JobKind search_job(const Sizes& sizes);
 JobKind kmeans_job(const Sizes& sizes);
 JobKind cg_job(const Sizes& sizes);
+/// Ax = A·1, to the default tolerance. Throws UnsupportedInput unless CG with Jacobi solves it.
+JobKind solve_job(const std::string& spec, HostMatrix a);
 
 }  // namespace sparsemark::detail::coschedule

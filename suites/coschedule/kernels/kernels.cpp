@@ -70,10 +70,10 @@ void improve_clusters(const Launch& launch, const Clustering& clustering) {
                  AssignPoints{clustering});
 }
 
-CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance) {
-  const auto cg = std::make_shared<const SmallCg>(a, b, x, tolerance);
-  return {[cg](const Launch& launch) { cg->start(launch); }, [cg](const Launch& launch) { cg->iterate(launch); },
-          [cg] { return cg->iterations(); }};
+CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance, CgForm form) {
+  const auto cg = std::make_shared<const SmallCg>(a, b, x, tolerance, form);
+  return {[cg](const Launch& launch) { cg->start(launch); }, [cg](const Launch& launch, std::int64_t count) { cg->iterate(launch, count); },
+          [cg] { return cg->result(); }};
 }
 
 }  // namespace sparsemark::detail::coschedule

@@ -9,6 +9,7 @@
 
 #include "harness/device/matrix.hpp"
 #include "kernels/dense/matrix.hpp"
+#include "kernels/krylov/stopping.hpp"
 #include "suites/coschedule/queues.hpp"
 
 namespace sparsemark::detail::coschedule {
@@ -103,14 +104,19 @@ void empty_clusters(const Launch& launch, const Clustering& clustering);
 /// Moves each centre to its cluster's mean, or an empty one's to the point of its own number; then assigns the points.
 void improve_clusters(const Launch& launch, const Clustering& clustering);
 
-/// Plain CG from x = 0, with its scalars on the device.
-struct CgCalls {
-  std::function<void(const Launch&)> start;
-  std::function<void(const Launch&)> iterate;
-  /// Waits for the default instance. The iterations that it took to converge or break down, or −1 if it has not yet.
-  std::function<std::int64_t()> iterations;
+enum class CgForm {
+  plain,  ///< four launches an iteration
+  fused,  ///< with Jacobi, and one launch for any number of iterations. A launch size is a part of its usual width.
 };
 
-CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance);
+/// CG from x = 0, with its scalars on the device.
+struct CgCalls {
+  std::function<void(const Launch&)> start;
+  std::function<void(const Launch&, std::int64_t count)> iterate;
+  /// Waits for the default instance. Until it has ended, the status is `iteration_limit`.
+  std::function<CgResult()> result;
+};
+
+CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance, CgForm form);
 
 }  // namespace sparsemark::detail::coschedule

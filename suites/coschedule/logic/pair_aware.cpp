@@ -1,6 +1,7 @@
 // Goes by the measured slowdown of each pair, where the published scheduler goes by each job's profile.
 
 #include <map>
+#include <utility>
 
 #include "suites/coschedule/logic/policy.hpp"
 
@@ -24,6 +25,7 @@ class Mixes {
         const JobProfile& job = catalogue.jobs[entry.form.kind];
         left_[entry.form.kind] += entry.left * job.best().seconds;
         by_class[job.bound()] += entry.left * job.best().seconds;
+        longest_ = std::max(longest_, entry.left * job.best().seconds);
       }
     }
     const auto less = [](const auto& a, const auto& b) { return a.second < b.second; };
@@ -43,8 +45,12 @@ class Mixes {
 
   bool is_busiest(int kind) const { return catalogue_.jobs[kind].bound() == busiest_; }
 
-  /// Tries every choice of launch sizes, and returns the best with its throughput.
+  /// Jobs that only wait hardly slow one another, so a pool of mostly those ends when its longest job does.
+  bool longest_decides() const { return busiest_ == Bound::latency; }
+
+  /// The best launch sizes, with their throughput. Every choice is tried, unless there are too many.
   std::pair<Entries, double> fastest_sizes(Entries mix) const {
+    if (mix.size() > 3) return improve_each_size(std::move(mix));
     for (Entry& entry : mix) entry.form.launch = 0;
     std::pair<Entries, double> best{mix, 0};
     for (std::size_t carry = 0; carry < mix.size();) {
@@ -57,6 +63,27 @@ class Mixes {
   }
 
  private:
+  /// Coordinate descent, from the present sizes.
+  std::pair<Entries, double> improve_each_size(Entries mix) const {
+    double most = throughput(mix);
+    for (double before = 0; most > before;) {
+      before = most;
+      for (Entry& entry : mix) {
+        for (int launch = 0; launch < launch_sizes; ++launch) {
+          const int kept = std::exchange(entry.form.launch, launch);
+          const double rate = throughput(mix);
+          if (rate <= most) entry.form.launch = kept;
+          most = std::max(most, rate);
+        }
+      }
+    }
+    return {mix, most};
+  }
+
+  double urgency(const Entry& entry) const {
+    return longest_decides() ? std::max(0.25, entry.left * catalogue_.jobs[entry.form.kind].best().seconds / longest_) : 1;
+  }
+
   double slowdown(Form own, Form other) const { return catalogue_.slowdowns.beside[own.index()][other.index()]; }
 
   /// The seconds that `host` loses for each second of `guest`'s work, at the best launch sizes that let the guest
@@ -80,7 +107,7 @@ class Mixes {
       double slowed = alone;
       for (const Entry& other : mix)
         slowed += &other == &one ? 0 : std::max(0.0, slowdown(one.form, other.form) - alone);
-      sum += worth_[one.form.kind] / slowed;
+      sum += urgency(one) * worth_[one.form.kind] / slowed;
     }
     return sum;
   }
@@ -88,6 +115,7 @@ class Mixes {
   const Catalogue& catalogue_;
   std::vector<double> left_;  ///< seconds, by kind
   std::vector<double> worth_;
+  double longest_ = 1e-9;  ///< the most seconds that one job has left
   Bound busiest_;
 };
 

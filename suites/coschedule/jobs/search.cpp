@@ -1,5 +1,5 @@
-// The jobs on a sparse matrix. A program would ask the device after each level or iteration whether to go on. A job
-// must not wait, so it queues just as many as a run before the pool has shown it to need.
+// A program would ask the device after each level of a search whether to go on. A job must not wait, so it queues just
+// as many as the host's search had.
 
 #include <fmt/format.h>
 
@@ -7,7 +7,6 @@
 
 #include "matrices/spec.hpp"
 #include "matrices/support/parallel.hpp"
-#include "operations/cg/verify.hpp"
 #include "suites/coschedule/jobs/jobs.hpp"
 
 namespace sparsemark::detail::coschedule {
@@ -46,9 +45,6 @@ struct Searches {
   double bytes = 0;
 };
 
-constexpr double cg_tolerance = 1e-8;
-constexpr int iterations_a_step = 8;
-
 }  // namespace
 
 /// Sums of distances, as for closeness centrality, on a random graph of degree 6. A step is one search.
@@ -73,47 +69,6 @@ JobKind search_job(const Sizes& sizes) {
                }};
   };
   return {"bfs", {1, 0.25, 0.125}, steps, 0, host->bytes, make};
-}
-
-/// One solve of a 5-point system, to a relative residual of 1e-8.
-JobKind cg_job(const Sizes& sizes) {
-  const auto a =
-      std::make_shared<const HostMatrix>(load_matrix(fmt::format("stencil:points=5,n={},shift=1e-4", sizes.cg_side)));
-  const auto solver_for = [a](const device::Vector& x) {
-    return make_cg(device::Matrix(*a), device::Vector(random_vector(a->rows, 1)), x, cg_tolerance);
-  };
-
-  const CgCalls trial = solver_for(device::Vector(a->rows));
-  trial.start({*whole_device()});
-  for (std::int64_t i = 0; trial.iterations() < 0; ++i) {
-    if (i > 2 * a->rows) throw std::runtime_error("the cg job does not converge");
-    trial.iterate({*whole_device()});
-  }
-  const std::int64_t iterations = std::max<std::int64_t>(1, trial.iterations());
-  const int steps = static_cast<int>(ceil_divide(iterations, iterations_a_step));
-
-  const auto make = [=] {
-    const device::Vector x(a->rows);
-    const auto queue = [=, cg = solver_for(x)](const Launch& launch, int step) {
-      if (step == 0) cg.start(launch);
-      for (int i = step * iterations_a_step; i < iterations && i < (step + 1) * iterations_a_step; ++i)
-        cg.iterate(launch);
-    };
-    return Job{queue, x.data(), x.size(), [=](const auto& run) {
-                 run(steps);
-                 const double residual = relative_residual(*a, random_vector(a->rows, 1), x.download());
-                 if (meets_tolerance(residual, cg_tolerance))
-                   return Verdict{std::min(1.0, residual / cg_tolerance), ""};
-                 return Verdict{0, fmt::format("the residual is {:.1e}", residual)};
-               }};
-  };
-  // Beside the product, ten values a row and ten flops.
-  return {"cg",
-          {1, 0.125, 0.0625},
-          steps,
-          iterations * (2.0 * a->entries() + 10.0 * a->rows),
-          iterations * (device::product_bytes(*a) + 80.0 * a->rows),
-          make};
 }
 
 }  // namespace sparsemark::detail::coschedule
