@@ -54,7 +54,7 @@ std::optional<Prepared> prepare_and_verify(const Group& group, const Case& one, 
   ranks::together([&] { setup_seconds = fenced_seconds([&] { prepared = one.prepare(); }); });
   setup_seconds = ranks::max(setup_seconds);
   if (!prepared->plan.empty()) record.plan = prepared->plan;
-  
+
   Verdict verdict;
   ranks::together([&] { verdict = prepared->verify(); });
   verdict = verdict_of_all(verdict);
@@ -65,7 +65,7 @@ std::optional<Prepared> prepare_and_verify(const Group& group, const Case& one, 
   }
   record.status = Status::ok;
   if (!prepared->gains_from.empty()) record.gains_from = prepared->gains_from;
-if (prepared->verified_plan) record.plan = prepared->verified_plan();
+  if (prepared->verified_plan) record.plan = prepared->verified_plan();
   record.work = prepared->work.times(prepared->repeats_of_work ? prepared->repeats_of_work() : 1);
   record.work.working_set_bytes = prepared->work.working_set_bytes;
   record.setup_seconds = setup_seconds;

@@ -184,7 +184,9 @@ void offer(Registry& registry) {
   const SpmvVariant<T> sell{"cusparse-sell", "cuSPARSE on sliced ELL, converted on the host", make_sliced_ell<T>};
   for (const SpmvVariant<T>& product : {alg1, alg2, sell}) add_with_cg(registry, product, cublas_variant<T>());
 #if CUSPARSE_VERSION >= 12603
-  add_with_cg(registry, SpmvVariant<T>{"cusparse-bsr", "cuSPARSE on dense blocks, converted on the host", make_blocks<T>}, cublas_variant<T>());
+  add_with_cg(registry,
+              SpmvVariant<T>{"cusparse-bsr", "cuSPARSE on dense blocks, converted on the host", make_blocks<T>},
+              cublas_variant<T>());
 #endif
   registry.add(graph_cg_variant<T>("cusparse-graph", alg1));
   registry.add(graph_cg_variant<T>("cusparse-graph-alg2", alg2));

@@ -76,7 +76,8 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
   std::int64_t moved_bytes() const override { return spmv_.moved_bytes(); }
   std::int64_t layout_bytes() const override {
     const Matrix a = std::visit([](const auto& plan) { return plan.matrix(); }, spmv_.plan_);
-    return std::holds_alternative<CsrVector<Matrix>>(spmv_.plan_) ? 0 : moved_bytes() - (a.rows + a.cols) * sizeof(Scalar);
+    return std::holds_alternative<CsrVector<Matrix>>(spmv_.plan_) ? 0
+                                                                  : moved_bytes() - (a.rows + a.cols) * sizeof(Scalar);
   }
   std::string description() const override { return spmv_.description(); }
 

@@ -24,7 +24,9 @@ bool is_launch_bound(std::int64_t rows, std::int64_t entries, std::int64_t threa
 
 /// Whether a GPU ends sooner with one launch on the CSR arrays than with a copy, which moves fewer bytes but takes a
 /// second launch or a long chain of loads. A launch takes about as long as CSR's extra bytes for 16 entries a thread.
-inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) { return a.rows + a.entries < 16 * threads; }
+inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
+  return a.rows + a.entries < 16 * threads;
+}
 
 inline MethodChoice choose_for_gpu(const RowStatistics& a, std::int64_t threads) {
   if (a.on_diagonals > 0.6)

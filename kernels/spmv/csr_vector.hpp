@@ -94,7 +94,8 @@ class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
         lane_bits_(lane_bits_for(a.rows, a.entries(), longest_row, space.concurrency(), Shape<Space>::max_lanes)) {
     if constexpr (!Shape<Space>::balances_itself) shares_ = share_rows(space, a);
     if constexpr (Shape<Space>::gpu) {
-      if (longest_row > longest_kept()) long_rows_ = find_long_rows(space, a, longest_kept(), 16 * Shape<Space>::max_lanes);
+      if (longest_row > longest_kept())
+        long_rows_ = find_long_rows(space, a, longest_kept(), 16 * Shape<Space>::max_lanes);
     }
   }
 
@@ -102,7 +103,8 @@ class CsrVector : public SpmvBase<CsrVector<Matrix>, Matrix> {
 
   std::string description() const {
     const int lanes = Shape<Space>::entries_per_lane << lane_bits_;
-    return "csr-vector, " + std::to_string(lanes) + (lanes == 1 ? " lane a row" : " lanes a row") + (cuts_rows() ? ", long rows in pieces" : "");
+    return "csr-vector, " + std::to_string(lanes) + (lanes == 1 ? " lane a row" : " lanes a row") +
+           (cuts_rows() ? ", long rows in pieces" : "");
   }
 
   void run(const Space& space, const Product<Scalar>& product) const {

@@ -146,7 +146,8 @@ SolveOutcome solve_system(const SolveRequest& request, bool wants_x) {
   HostMatrix& a = matrix.part.own;
   if (matrix.rows() != a.cols)
     throw InputError(
-        fmt::format("{}: a solver needs as many equations as unknowns, but the matrix is not square: it is {} x {}", request.spec, matrix.rows(), a.cols));
+        fmt::format("{}: a solver needs as many equations as unknowns, but the matrix is not square: it is {} x {}",
+                    request.spec, matrix.rows(), a.cols));
   std::optional<HostArray<double>> own_b = own_right_hand_side(request, matrix);
   const bool given = own_b.has_value();
   SolveOutcome outcome;

@@ -25,7 +25,11 @@ def test_it_takes_scipys_iterations_in_the_command_and_in_the_suite(sparsemark, 
     sparsemark("convert", MATRIX, "a.mtx")
     iterations = sparsemark.json(*SOLVE)["iterations"]
     assert iterations == pytest.approx(scipy_iterations(scipy.io.mmread(tmp_path / "a.mtx").tocsr()), rel=0.1)
-    (case,) = (case for case in sparsemark.cases("solve", "--kernel", "cheb", "--matrix", MATRIX) if case["kernel"] == "cg-chebyshev-solve")
+    (case,) = (
+        case
+        for case in sparsemark.cases("solve", "--kernel", "cheb", "--matrix", MATRIX)
+        if case["kernel"] == "cg-chebyshev-solve"
+    )
     assert (case["variant"], case["counters"]["iterations"]) == ("tuned", iterations)
 
 

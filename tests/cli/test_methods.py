@@ -8,6 +8,7 @@ import pytest
 import scipy.io
 import scipy.sparse
 import scipy.sparse.linalg
+
 from test_solve_verdicts import distance, graph_laplacian, solve
 
 TEXTBOOK = ("--criterion", "textbook")
@@ -145,9 +146,23 @@ def test_any_number_of_ranks_gives_the_direct_solution(mpirun, sparsemark, tmp_p
     b = np.random.default_rng(1).normal(size=a.shape[0])
     np.savetxt(tmp_path / "b.txt", b)
     expected = scipy.sparse.linalg.spsolve(a.tocsc(), b)
-    arguments = ("solve", spec, *options, "--rhs", "b.txt", "--tol", 1e-9, "--solution", "x.mtx", "--overwrite", "--json")
+    arguments = (
+        "solve",
+        spec,
+        *options,
+        "--rhs",
+        "b.txt",
+        "--tol",
+        1e-9,
+        "--solution",
+        "x.mtx",
+        "--overwrite",
+        "--json",
+    )
     for ranks in (1, 2, 3):
-        assert json.loads((mpirun(ranks, *arguments) if ranks > 1 else sparsemark(*arguments)).stdout)["iterations"] < 120
+        assert (
+            json.loads((mpirun(ranks, *arguments) if ranks > 1 else sparsemark(*arguments)).stdout)["iterations"] < 120
+        )
         assert distance(scipy.io.mmread(tmp_path / "x.mtx").ravel(), expected) < 1e-8
 
 

@@ -65,7 +65,8 @@ TEST(CoscheduleJobs, JobsInTurnGiveWayToARivalWhoseAnswerIsCheckedToo) {
   JobKind kind = add_job(*tiny().sizes);
   kind.rivals = {[] {
     const device::Vector zeros(8);
-    return Job{[zeros](const Launch&, int) {}, zeros.data(), zeros.size(), [](const auto& run) {
+    return Job{[zeros](const Launch&, int) {}, zeros.data(), zeros.size(),
+               [](const auto& run) {
                  run(1);
                  return Verdict{0, "it did nothing"};
                }};

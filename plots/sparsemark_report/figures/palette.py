@@ -34,6 +34,7 @@ COLOURS = {
     "cusparse-csr-alg1": "#0072B2",
     "cusparse-csr-alg2": "#56B4E9",
     "cusparse-sell": "#882255",
+    "cusparse-bsr": "#44AA99",
     "cusparse-graph": "#785EF0",
     "cusparse-graph-sell": "#7F3C8D",
     "cublas": "#332288",

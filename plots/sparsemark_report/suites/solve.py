@@ -57,8 +57,8 @@ def draw_history(run: Run) -> Figure | None:
         for case in matrices[source]:
             points = list(zip(case.series["elapsed_seconds"], case.series["residual"], strict=False))
             xs, ys = [seconds for seconds, _ in points], [max(residual, FLOOR) for _, residual in points]
-            style = {"linestyle": "--" if case.peer else "-", "linewidth": 1.2, "markevery": slice(-1, None)}
-            axes.plot(xs, ys, label=case.variant, **style, **looks[case.variant])
+            look = {"linestyle": "--" if case.peer else "-", **looks[case.variant]}
+            axes.plot(xs, ys, label=case.variant, linewidth=1.2, markevery=slice(-1, None), **look)
         axes.set(xscale="log", yscale="log", xlabel="Time since the set-up began (s)", ylabel="Residual (‖r‖ / ‖b‖)")
         axes.set_title(label, size=9)
         axes.grid()

@@ -5,6 +5,7 @@
 
 #include "matrices/errors.hpp"
 #include "matrices/spec.hpp"
+#include "matrices/support/parallel.hpp"
 #include "operations/cg/problem.hpp"
 #include "operations/solve/operation.hpp"
 #include "suites/coschedule/jobs/jobs.hpp"
@@ -49,7 +50,8 @@ JobKind job_for(const std::string& name, const std::shared_ptr<const System>& sy
     const device::Vector x(system->a.rows);
     const auto queue = [=, cg = system->solver_for(x)](const Launch& launch, int step) {
       if (step == 0) cg.start(launch);
-      cg.iterate(launch, std::min<std::int64_t>(iterations_a_step, iterations - std::int64_t{step} * iterations_a_step));
+      cg.iterate(launch,
+                 std::min<std::int64_t>(iterations_a_step, iterations - std::int64_t{step} * iterations_a_step));
     };
     return Job{queue, x.data(), x.size(), [=](const auto& run) {
                  run(steps);

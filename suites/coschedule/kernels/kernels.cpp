@@ -70,9 +70,11 @@ void improve_clusters(const Launch& launch, const Clustering& clustering) {
                  AssignPoints{clustering});
 }
 
-CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance, CgForm form) {
+CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance,
+                CgForm form) {
   const auto cg = std::make_shared<const SmallCg>(a, b, x, tolerance, form);
-  return {[cg](const Launch& launch) { cg->start(launch); }, [cg](const Launch& launch, std::int64_t count) { cg->iterate(launch, count); },
+  return {[cg](const Launch& launch) { cg->start(launch); },
+          [cg](const Launch& launch, std::int64_t count) { cg->iterate(launch, count); },
           [cg] { return cg->result(); }};
 }
 

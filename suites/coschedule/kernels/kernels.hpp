@@ -117,6 +117,7 @@ struct CgCalls {
   std::function<CgResult()> result;
 };
 
-CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance, CgForm form);
+CgCalls make_cg(const device::Matrix& a, const device::Vector& b, const device::Vector& x, double tolerance,
+                CgForm form);
 
 }  // namespace sparsemark::detail::coschedule

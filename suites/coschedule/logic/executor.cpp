@@ -94,7 +94,8 @@ std::vector<Use> use_over_time(const Timeline& timeline, const Catalogue& catalo
     for (const double end : course.step_ends) {
       for (int bin = bin_of(begin); bin <= bin_of(end); ++bin) {
         const double inside = std::min(end, (bin + 1) * width) - std::max(begin, bin * width);
-        const double jobs_a_second = (end > begin ? std::max(0.0, inside) / (end - begin) : 1) / course.step_ends.size() / width;
+        const double jobs_a_second =
+            (end > begin ? std::max(0.0, inside) / (end - begin) : 1) / course.step_ends.size() / width;
         uses[bin].compute += jobs_a_second * job.flops / catalogue.flops_per_second;
         uses[bin].memory += jobs_a_second * job.bytes / catalogue.bytes_per_second;
       }

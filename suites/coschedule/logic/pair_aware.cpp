@@ -81,7 +81,8 @@ class Mixes {
   }
 
   double urgency(const Entry& entry) const {
-    return longest_decides() ? std::max(0.25, entry.left * catalogue_.jobs[entry.form.kind].best().seconds / longest_) : 1;
+    return longest_decides() ? std::max(0.25, entry.left * catalogue_.jobs[entry.form.kind].best().seconds / longest_)
+                             : 1;
   }
 
   double slowdown(Form own, Form other) const { return catalogue_.slowdowns.beside[own.index()][other.index()]; }
