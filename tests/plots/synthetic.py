@@ -78,9 +78,24 @@ def solved(variant, matrix="a.mtx", us=5000.0, iterations=50, kernel="cg-solve",
     )
 
 
-def on_vectors(variant, size, us=100.0, kernel="dot", **derived):
-    rows = changed(timed(variant, str(size), us, kernel=kernel, **derived), suite="vector", matrix="", size=size)
+def solved_from_scratch(variant, matrix="a.mtx", us=5000.0, **derived):
+    """The set-up takes half of the time."""
+    series = {"elapsed_seconds": [us * share * 1e-6 for share in (0.5, 0.75, 1)], "residual": [1, 1e-3, 1e-6]}
+    rows = timed(variant, matrix, us, kernel="time-to-solution", series=series, **derived)
+    return changed(rows, suite="solve", operation="solution", counters={"iterations": 20})
+
+
+def on_several(variant, vectors, matrix="a.mtx", us=100.0, **derived):
+    return changed(timed(variant, matrix, us, kernel=f"spmm-{vectors}", flops=2e5 * vectors, **derived), suite="spmm")
+
+
+def without_matrix(rows):
     return [{name: row[name] for name in row.keys() - {"rows", "cols", "entries", "fingerprint"}} for row in rows]
+
+
+def on_vectors(variant, size, us=100.0, kernel="dot", **derived):
+    rows = timed(variant, str(size), us, kernel=kernel, **derived)
+    return without_matrix(changed(rows, suite="vector", matrix="", size=size))
 
 
 def patterns(*matrices, lengths=((1, 1, 900), (2, 2, 0), (3, 64, 100))):

@@ -4,14 +4,15 @@ from drawn import flaws, line, texts
 from sparsemark_report.findings import topics
 from sparsemark_report.suites import coschedule
 from studies import in_suite
-from synthetic import timed
+from synthetic import timed, without_matrix
 
 pytestmark = pytest.mark.usefixtures("styled")
 
 
 def alone(name, kind, seconds, beside):
     series = {"launch_seconds": seconds, "slowdown_beside": beside}
-    return in_suite("coschedule", timed(name, "each job", kernel="alone", series=series), counters={"kind": kind})
+    rows = without_matrix(timed(name, "each job", kernel="alone", series=series))
+    return in_suite("coschedule", rows, counters={"kind": kind})
 
 
 def pool(policy, ms, spans, jobs=2, **fields):
@@ -50,6 +51,15 @@ def test_the_timeline_puts_each_span_on_its_stream_and_thins_narrow_ones(result_
     assert bars[0].get_height() < bars[1].get_height()
     assert bars[0].get_facecolor() == bars[1].get_facecolor() != bars[2].get_facecolor()
     assert [text.get_text() for text in figure.legends[0].texts] == ["flow", "$dense$"]
+
+
+def test_the_timeline_names_a_solve_by_its_matrix(result_of):
+    solves = [
+        in_suite("coschedule", timed("cg-jacobi", matrix, kernel="alone"), counters={"kind": kind})
+        for kind, matrix in enumerate(("data/a.mtx", "b.npz"))
+    ]
+    figure = coschedule.draw_streams(result_of(*solves, *POOLS))
+    assert [text.get_text() for text in figure.legends[0].texts] == ["a.mtx", "b.npz"]
 
 
 def test_use_is_spread_over_each_policys_own_makespan(result_of):

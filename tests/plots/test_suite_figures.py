@@ -8,8 +8,8 @@ from drawn import flaws, line, points, texts
 from sparsemark_report.figures import matrices
 from sparsemark_report.figures.palette import colour
 from sparsemark_report.page import RUN_PLOTS
-from sparsemark_report.suites import cg, dense, mesh, solve, spmv, vector
-from synthetic import changed, on_vectors, patterns, skipped, solved, timed
+from sparsemark_report.suites import cg, dense, mesh, solve, spmm, spmv, vector
+from synthetic import changed, on_several, on_vectors, patterns, skipped, solved, solved_from_scratch, timed
 
 pytestmark = pytest.mark.usefixtures("styled")
 
@@ -90,6 +90,8 @@ def test_sixty_long_names_and_new_variants_stay_legible_and_keep_their_colours(r
         for variant, own in variants.items()
     ]
     cases += [solved(variant, name, draw(1e3, 1e6), tiled=True) for name in names[:3] for variant in variants]
+    cases += [solved_from_scratch(variant, name, tiled=True) for name in names[:3] for variant in variants]
+    cases += [on_several(variant, k, name, tiled=True) for name in names[:3] for variant in variants for k in (4, 32)]
     cases += [on_vectors(variant, size) for size in (4096, 2**27) for variant in variants]
     run = run_of(*cases, matrices=patterns(*names[:6]))
     plots = [plot for plot in RUN_PLOTS if plot not in (*dense.SUITE.run_plots, *mesh.SUITE.run_plots)]
@@ -99,6 +101,17 @@ def test_sixty_long_names_and_new_variants_stay_legible_and_keep_their_colours(r
     for variant in variants:
         used = {curve.get_markerfacecolor() for curve in curves if curve.get_label() == variant}
         assert used == {colour(variant)}
+
+
+def test_more_vectors_move_a_product_along_the_roofline(run_of):
+    (axes,) = spmm.draw(run_of(on_several("tuned", 32, us=400), on_several("tuned", 4))).axes
+    assert line(axes, "tuned").get_xydata() == pytest.approx(np.array([[0.8, 8], [6.4, 16]]))
+    assert {"4", "32"} <= set(texts(axes))
+
+
+def test_the_residual_is_drawn_against_the_time_since_the_set_up_began(run_of):
+    (axes,) = solve.draw_history(run_of(solved_from_scratch("tuned", us=4000), solved("tuned"))).axes
+    assert line(axes, "tuned").get_xydata() == pytest.approx(np.array([[2e-3, 1], [3e-3, 1e-3], [4e-3, 1e-6]]))
 
 
 def test_any_number_of_preconditioners_is_told_apart_by_the_rows_own_field(run_of):

@@ -1,8 +1,10 @@
 """The solve suite: time to solution, and the residual against time."""
 
+import math
+
 from ..figures.palette import variant_looks
 from ..figures.points import LINE_HEIGHT, MOST_LINES, draw_dots, name_lines, remark
-from ..figures.style import Figure, add_legend, key, new_figure, panel_grid
+from ..figures.style import Figure, add_legend, fixed_ticks, key, new_figure, panel_grid
 from ..groups import grouped
 from ..model import Run
 from ..text import counted, duration_text, duration_unit, elided, short_labels
@@ -60,6 +62,9 @@ def draw_history(run: Run) -> Figure | None:
             look = {"linestyle": "--" if case.peer else "-", **looks[case.variant]}
             axes.plot(xs, ys, label=case.variant, linewidth=1.2, markevery=slice(-1, None), **look)
         axes.set(xscale="log", yscale="log", xlabel="Time since the set-up began (s)", ylabel="Residual (‖r‖ / ‖b‖)")
+        first, last = (math.log10(seconds) for seconds in axes.get_xlim())
+        ticks = [10.0**power for power in range(math.floor(first), math.ceil(last) + 1)]
+        fixed_ticks(axes.xaxis, ticks, "{:g}".format)
         axes.set_title(label, size=9)
         axes.grid()
     add_legend(figure, [key(variant, **look) for variant, look in looks.items()])
