@@ -74,7 +74,7 @@ def test_a_pool_goes_without_a_matrix_that_cg_cannot_solve_and_says_why(sparsema
     unfit = ("--matrix", sparsemark.matrix("unfit.mtx", "2 2", *entries), "--pools", 3, "--variant", "cg|fifo")
     skipped, job, pool = sparsemark.cases(*TINY, *unfit, "--matrix", SYSTEMS[1])
     assert (skipped["matrix"], skipped["status"]) == ("unfit.mtx", "skipped")
-    assert cause in skipped["message"]
+    assert cause in skipped["skip_message"]
     assert pool["flops"] == pytest.approx(3 * job["flops"])
     sparsemark("run", *TINY, *unfit, "--no-ceilings", status=2)
 

@@ -31,7 +31,7 @@ def test_cg_takes_as_many_iterations_as_scipy(sparsemark, real_matrices, precond
 
 def test_the_safe_criterion_finds_the_entries_that_the_textbooks_leaves_wrong(sparsemark, data):
     path = data / "suitesparse/bcsstk14.mtx.gz"
-    assert sparsemark.json("solve", path, "--criterion", "textbook")["error"] > 0.9
+    assert sparsemark.json("solve", path, "--criterion", "textbook", "--preconditioner", "none")["error"] > 0.9
     assert sparsemark.json("solve", path)["error"] < 1e-4
 
 

@@ -1,3 +1,5 @@
+import json
+
 import jsonschema
 import numpy as np
 import pytest
@@ -8,10 +10,21 @@ SUITE = ("solve", "--kernel", "time-to")
 GRID = "poisson:dim=2,n=30"
 
 
-def test_every_variant_is_timed_with_its_set_up(sparsemark, schema, tmp_path):
-    result = sparsemark.result(*SUITE, "--matrix", GRID, env={"TMPDIR": str(tmp_path)})
-    jsonschema.validate(result, schema)
-    cases = [row for row in result["benchmarks"] if row["run_type"] == "aggregate"]
+def cases_of(sparsemark, *arguments, variants):
+    """On a busy machine a variant may be skipped for falling behind another, which it cannot when run alone."""
+    cases = sparsemark.cases(*arguments, "--variant", variants)
+    return [
+        sparsemark.cases(*arguments, "--variant", f"^{case['variant']}$")[0]
+        if "far behind" in case.get("skip_message", "")
+        else case
+        for case in cases
+    ]
+
+
+def test_every_variant_is_timed_with_its_set_up(sparsemark, schema, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    cases = cases_of(sparsemark, *SUITE, "--matrix", GRID, variants=".")
+    jsonschema.validate(json.loads((tmp_path / "result-1.json").read_text()), schema)
     assert [case["variant"] for case in cases] == sparsemark.variants("solve")
     for case in cases:
         counters, series = case["counters"], case["series"]
@@ -27,7 +40,7 @@ def test_the_users_b_and_tolerance_reach_every_side(sparsemark, tmp_path):
     wave = np.sin(np.pi * np.arange(1, 31) / 31)
     np.savetxt(tmp_path / "Mode.txt", np.outer(wave, wave).ravel())
     given = ("solve", "--matrix", GRID, "--rhs", "Mode.txt")
-    cases = sparsemark.cases(*given, "--tol", "1e-10", "--variant", "cg-jacobi|gamg$|hypre$")
+    cases = cases_of(sparsemark, *given, "--tol", "1e-10", variants="cg-jacobi|gamg$|hypre$")
     assert cases[0]["counters"]["iterations"] == 1  # It is an eigenvector.
     assert max(case["series"]["residual"][-1] for case in cases) <= 1e-10
     assert "Mode.txt" in sparsemark.error("run", *given, "--out", "Mode.txt", "--overwrite")
@@ -36,7 +49,7 @@ def test_the_users_b_and_tolerance_reach_every_side(sparsemark, tmp_path):
 
 
 def test_an_unsymmetric_system_leaves_out_cg(sparsemark):
-    cases = sparsemark.cases(*SUITE, "--matrix", GRID + ",convection=1", "--variant", "tuned|ilu|hypre$")
+    cases = cases_of(sparsemark, *SUITE, "--matrix", GRID + ",convection=1", variants="tuned|ilu|hypre$")
     assert {case["variant"] for case in cases if not case["verified"]} == {"cg-ilu"}
 
 

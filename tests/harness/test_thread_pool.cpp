@@ -29,6 +29,7 @@ TYPED_TEST(ThreadPool, OutlastsEverySolverAtEverySize) {
     const device::BasicMatrix<TypeParam> a(load_matrix("banded:width=3,shift=0.01,n=" + std::to_string(rows)));
     const device::BasicVector<TypeParam> b(rows, 1);
     for (const auto& variant : registry().of<CgOperation<TypeParam>>()) {
+      if (variant.name.find("bsr") != std::string::npos) continue;  // A band has no dense blocks.
       const device::BasicVector<TypeParam> x(rows, 0);
       const auto solver = variant.make(a, Preconditioner::jacobi);
       const auto before = thread_numbers();
