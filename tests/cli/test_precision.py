@@ -65,7 +65,9 @@ def test_wide_offsets_are_skipped(sparsemark):
 
 
 @pytest.mark.parametrize("suite", ["schedule", "residency"])
-def test_the_studies_refuse_float(sparsemark, suite):
+def test_the_studies_refuse_float(sparsemark, backend, suite):
+    if suite == "schedule" and backend not in ("serial", "openmp"):
+        pytest.skip("needs a CPU backend")
     assert f"--precision float: the {suite} suite" in sparsemark.error("run", suite, *FLOAT)
 
 
