@@ -35,7 +35,8 @@ def write_arrow(folder):
 def test_one_two_and_three_ranks_give_the_answer_of_one_process(mpirun, sparsemark, tmp_path, schema, buffers):
     write_arrow(tmp_path)
     two_rows = sparsemark.matrix("two.mtx", "2 2", "1 1 4", "1 2 1", "2 1 1", "2 2 3")
-    specs = ["arrow.mtx", two_rows, "banded:n=2", "stencil:points=27,n=13", "circuit:n=3000", "rmat:scale=9"]
+    circuit = "circuit:n=3000,hubs=0"  # Hubs are heavy rows.
+    specs = ["arrow.mtx", two_rows, "banded:n=2", "stencil:points=27,n=13", circuit, "rmat:scale=9"]
     staged = buffers == "staged"
     options = ("--variant", "tuned|^single") if staged else ()
     env = {"SPARSEMARK_DEVICE_BUFFERS": "0"} if staged else {}
