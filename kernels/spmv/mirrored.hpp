@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "kernels/spmv/product.hpp"
 
 namespace sparsemark::detail {
@@ -31,11 +31,13 @@ struct MirroredArrays {
   }
 };
 
-/// The product over one thread's rows.
+/// The product over one thread's rows. A GPU thread has few loads that miss the caches, so many threads must be
+/// resident. One sum and two diagonals in flight are what then fits their registers.
 template <class Space, class Scalar>
 struct MultiplyMirrored {
   static constexpr int width = Shape<Space>::slice_rows_per_thread;
-  static constexpr int batch = Shape<Space>::steps_in_flight;
+  static constexpr int resident_teams = Shape<Space>::gpu ? 6 : 0;
+  static constexpr int batch = Shape<Space>::gpu ? 2 : 1;
   using Values = Pack<Space, Scalar, width>;
 
   MirroredArrays<Scalar> a;
@@ -69,8 +71,9 @@ struct MultiplyMirrored {
     const std::uint32_t own = Values::mask_before(row, a.rows);
     prefetch_values(a.values + row);
     prefetch_values(product.x + row + (Edge ? 0 : a.reach));
-    Values above = load(a.values, row, own) * load(product.x, row, own);
-    Values below = Values::broadcast(0);
+    const Values diagonal = load(a.values, row, own);
+    const Values own_x = load(product.x, row, own);
+    Values sum = Values::broadcast(0);
     SPARSEMARK_ROLLED
     for (int first = 1; first < a.diagonals; first += batch) {
       Values loaded[batch][4] = {};
@@ -89,11 +92,11 @@ struct MultiplyMirrored {
       }
       SPARSEMARK_UNROLL
       for (int k = 0; k < batch; ++k) {
-        above += loaded[k][0] * loaded[k][1];
-        below += loaded[k][2] * loaded[k][3];
+        sum += loaded[k][0] * loaded[k][1];
+        sum += loaded[k][2] * loaded[k][3];
       }
     }
-    return above + below;
+    return sum + diagonal * own_x;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch_values(const Scalar* at) {
