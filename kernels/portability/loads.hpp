@@ -21,6 +21,16 @@ KOKKOS_FORCEINLINE_FUNCTION T read_once(const T* at) {
 #endif
 }
 
+/// Reads a value through the caches. Nothing may write it during the launch, which lets nvcc start the load early.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T read_unchanging(const T* at) {
+#if defined(__CUDA_ARCH__)
+  return __ldg(at);
+#else
+  return *at;
+#endif
+}
+
 /// As many values as a GPU thread can load in one instruction.
 template <class T>
 struct alignas(16) Bundle {

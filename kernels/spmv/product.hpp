@@ -53,10 +53,12 @@ struct Listing {
 
 template <class Values, bool WholeLines, bool Cached, class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION Values read_values(const Scalar* at) {
-  if constexpr (Cached) {
-    return Values::load(at, 0, Values::all);
-  } else {
+  if constexpr (!Cached) {
     return Values::template stream<WholeLines>(at);
+  } else if constexpr (sizeof(Values) == sizeof(Scalar)) {
+    return Values::broadcast(read_unchanging(at));
+  } else {
+    return Values::load(at, 0, Values::all);
   }
 }
 

@@ -121,10 +121,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
 
  private:
   SlicedArrays<Scalar> arrays() const {
-    return {rows_.order,       static_cast<std::int64_t>(slices_.size()) - 1,
-            slices_.data(),    values_.data(),
-            diagonals_.data(), narrow_.data(),
-            wide_.data()};
+    return {rows_.order, slices_.data(), values_.data(), diagonals_.data(), narrow_.data(), wide_.data()};
   }
 
   std::int64_t items() const { return slices_.size() * (height / Shape<Space>::slice_rows_per_thread); }

@@ -76,7 +76,6 @@ KOKKOS_FORCEINLINE_FUNCTION SlotEntries slot_entries(const CsrArrays<Matrix>& a,
 template <class Scalar>
 struct SlicedArrays {
   RowOrder order;
-  std::int64_t last_slice = 0;
   Slice* slices = nullptr;
   Scalar* values = nullptr;
   Diagonal* diagonals = nullptr;

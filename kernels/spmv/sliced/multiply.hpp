@@ -4,8 +4,7 @@
 
 namespace sparsemark::detail {
 
-/// What a CPU does for a product that is far larger than its caches. Keep it small: past 8 bytes, nvcc 13.0 orders the
-/// loads of CG's product worse, as ci/checks/load_order.py shows.
+/// What a CPU does for a product that is far larger than its caches.
 struct Streaming {
   bool y_past_cache;
   bool vectors_ahead;
@@ -13,6 +12,7 @@ struct Streaming {
 
 /// The product over one thread's slots: one row on a GPU, a whole slice on a CPU. A `Deep` one has twice the steps in
 /// flight in fewer threads, which suits triples. `Cached` values are read through the caches.
+/// Keep it small: past 112 bytes, nvcc 13.0 orders the loads of CG's product worse, as ci/checks/load_order.py shows.
 template <class Space, class Scalar, bool Deep, bool Cached = false>
 struct MultiplySlots {
   static constexpr int height = Shape<Space>::slice_height;
@@ -71,7 +71,8 @@ struct MultiplySlots {
     const std::int64_t s = static_cast<std::uint64_t>(slot) / height;
     const Slice slice = a.slices[s];
     if (Shape<Space>::slices_ahead > 0 && (slot & (Shape<Space>::team_size - 1)) == 0) {
-      prefetch_to_l2(a.slices + lesser(s + Shape<Space>::slices_ahead, a.last_slice));
+      const std::int64_t last = static_cast<std::uint64_t>(a.order.rows - 1) / height;
+      prefetch_to_l2(a.slices + lesser(s + Shape<Space>::slices_ahead, last));
     }
     const int i = static_cast<int>(slot & (height - 1));
     const Scalar* const values = a.values + std::int64_t{slice.value_step} * height + i;

@@ -87,7 +87,7 @@ template <class Space, class Matrix, class Scalar>
 static Array<Space, Scalar> share_values(const Space& space, const CsrArrays<Matrix>& a,
                                          const SlicedArrays<Scalar>& layout, std::int64_t all_values) {
   constexpr int height = Shape<Space>::slice_height;
-  const std::int64_t count = layout.last_slice + 1;
+  const std::int64_t count = divide_up(layout.order.rows, height);
   Slice* const slices = layout.slices;
   const SliceValues<Matrix> values{a, layout};
   const auto first = first_equal_slices(space, count, values);
