@@ -23,7 +23,7 @@ template <class Record, class Visit>
 void for_each_field(Record& record, const Visit& visit) {
   std::string_view names = Record::field_names;
   const auto next = [&] {
-    const std::string name(names.substr(0, names.find(',')));
+    std::string name(names.substr(0, names.find(',')));
     names.remove_prefix(std::min(names.size(), name.size() + 2));
     return name;
   };

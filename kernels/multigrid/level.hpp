@@ -26,7 +26,7 @@ template <class Space, class Matrix>
 static Array<Space, double> scale_symmetrically(const Space& space, const Matrix& matrix, float* values) {
   const CsrArrays<Matrix> a(matrix);
   const auto to_unit = allocate<Space, double>("amg_to_unit", matrix.rows);
-  const auto scale = allocate<Space, double>("amg_scale", matrix.rows);
+  auto scale = allocate<Space, double>("amg_scale", matrix.rows);
   for_each(
       space, "sparsemark::amg::scale", matrix.rows, KOKKOS_LAMBDA(std::int64_t row) {
         const double diagonal = magnitude(a.diagonal(row));
@@ -56,7 +56,7 @@ static Array<Space, std::int32_t> in_32_bits(const Space& space, const View& ind
   if (sizeof *from == 4)
     return Array<Space, std::int32_t>(const_cast<std::int32_t*>(reinterpret_cast<const std::int32_t*>(from)),
                                       indices.size());
-  const auto copy = allocate<Space, std::int32_t>("amg_indices", indices.size());
+  auto copy = allocate<Space, std::int32_t>("amg_indices", indices.size());
   for_each(
       space, "sparsemark::amg::indices", copy.size(),
       KOKKOS_LAMBDA(std::int64_t i) { copy(i) = static_cast<std::int32_t>(from[i]); });

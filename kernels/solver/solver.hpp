@@ -47,7 +47,7 @@ class Solver {
     detail::require_length("b", b.size(), system_.rows());
     detail::require_length("x", x.size(), system_.rows());
     const auto copy_of = [&](const Scalar* vector, Scalar sign) {
-      const auto copy = detail::allocate<Space, Scalar>("solver_copy", system_.rows());
+      auto copy = detail::allocate<Space, Scalar>("solver_copy", system_.rows());
       detail::axpby(space, system_.rows(), sign, vector, Scalar(0), copy.data());
       return copy;
     };

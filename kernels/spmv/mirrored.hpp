@@ -4,6 +4,7 @@
 // So it moves half the values and no indices, and needs no atomics. A gap in a diagonal holds −0, and a stored zero +0.
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -55,7 +56,7 @@ struct MultiplyMirrored {
   KOKKOS_FORCEINLINE_FUNCTION Values write_rows(std::int64_t row) const {
     const std::uint32_t mask = Values::mask_before(row, a.rows);
     Values y = row >= a.reach && row + a.reach + width <= a.rows ? row_sums<false>(row) : row_sums<true>(row);
-    if (const Scalar all = y.sum(); all != all) y = sums_past_gaps(row);
+    if (std::isnan(y.sum())) y = sums_past_gaps(row);
     y = y * product.alpha;
     if (product.beta != 0) y += Values::load(product.addend, row, mask) * product.beta;
     y_past_cache ? y.store_past_cache(product.y, row, mask) : y.store(product.y, row, mask);

@@ -81,7 +81,7 @@ Prepared TimeToSolution::prepare(const Variant<SolveOperation>& variant, int sam
   prepared.samples = host.entries() > 100000 ? samples : 0;
   prepared.verify = [this, solver, solves, seconds, automatic = variant.name == "tuned"] {
     solves->push_back(solver->solve(1 + 20 * fastest_seconds));
-    const Verdict verdict = check(system, solves->back(), solver->solution(), automatic);
+    Verdict verdict = check(system, solves->back(), solver->solution(), automatic);
     if (verdict.problem.empty()) fastest_seconds = std::min(fastest_seconds, seconds());
     return verdict;
   };

@@ -131,7 +131,7 @@ TYPED_TEST(CgTest, TakesAsManyIterationsAsCgOnTheHost) {
       });
       this->solve(
           a, b, Numbers(a.cols), preconditioner, {this->tolerance, 10000, Criterion::textbook},
-          [&](const CgResult& result, const Numbers&) { EXPECT_NEAR(result.iterations, expected, 2 + expected / 4); });
+          [&](const CgResult& result, const Numbers&) { EXPECT_NEAR(result.iterations, expected, 2 + expected / 4.); });
     }
   }
 }
@@ -155,7 +155,7 @@ TYPED_TEST(CgTest, ChebyshevTakesTheIterationsOfItsPolynomial) {
                                 .solve(Space(), to_device<Scalar>(b), x, {this->tolerance, 10000, Criterion::textbook});
     EXPECT_EQ(result.status, CgStatus::converged) << to_string(result.status);
     EXPECT_LE(norm(oracle(a, -1, to_host(x), 1, b)), 1.05 * this->tolerance * norm(b));
-    EXPECT_NEAR(result.iterations, expected, 2 + expected / 8);
+    EXPECT_NEAR(result.iterations, expected, 2 + expected / 8.);
     EXPECT_THROW(Cg<TypeParam>(Space(), device.matrix, Chebyshev{2}), std::invalid_argument);
   }
 }

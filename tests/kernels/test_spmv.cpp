@@ -231,7 +231,7 @@ void check_vectors(const Rows& a, int count, double beta) {
   using Matrix = CsrMatrix<Space, double>;
   using Vectors = Kokkos::View<double**, Layout, Space::memory_space>;
   const auto filled = [&](std::size_t length, unsigned seed, double factor) {
-    const Vectors view("vectors", length + 1, count + 1);
+    Vectors view("vectors", length + 1, count + 1);
     const auto mirror = Kokkos::create_mirror_view(view);
     for (int v = 0; v <= count; ++v) {
       const auto values = whole_numbers(length, seed + v);

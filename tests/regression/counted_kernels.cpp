@@ -74,7 +74,7 @@ void count_vectors() {
 }  // namespace
 }  // namespace sparsemark::detail
 
-int main() {
+int main() try {
   using namespace sparsemark::detail;
   // Arrays then start at the same place in a page, whatever was allocated before them.
   mallopt(M_MMAP_THRESHOLD, 4096);
@@ -85,4 +85,7 @@ int main() {
     count_solvers(spec, "cg-jacobi", sparsemark::Preconditioner::jacobi);
   }
   count_vectors();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
 }

@@ -61,7 +61,7 @@ static Array<Space, std::int32_t> first_equal_slices(const Space& space, std::in
                                                      const SliceValues<Matrix>& of) {
   constexpr int lanes = Shape<Space>::max_lanes;
   const auto table = allocate<Space, std::int32_t>("slice_table", 1 << of.table_bits);
-  const auto first = allocate<Space, std::int32_t>("first_equal", count);
+  auto first = allocate<Space, std::int32_t>("first_equal", count);
   Kokkos::deep_copy(space, table, INT32_MAX);
   for_each_with_lanes(
       space, "sparsemark::sliced::hash", count, lanes, KOKKOS_LAMBDA(const Team<Space>& team, std::int64_t s) {
@@ -96,7 +96,7 @@ static Array<Space, Scalar> share_values(const Space& space, const CsrArrays<Mat
       KOKKOS_LAMBDA(std::int64_t s) { return first(s) == s ? int{slices[s].steps} : 0; });
   const std::int64_t kept_values = height * read_element(space, before, count);
   if (2 * kept_values >= all_values) return {};
-  const auto kept = allocate<Space, Scalar>("shared_values", kept_values);
+  auto kept = allocate<Space, Scalar>("shared_values", kept_values);
   for_each(
       space, "sparsemark::sliced::share", count, KOKKOS_LAMBDA(std::int64_t s) {
         for (int i = 0; first(s) == s && i < height; ++i) {
