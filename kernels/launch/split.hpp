@@ -44,9 +44,10 @@ struct Split {
     }
   }
 
-  /// Calls `body(i)` for one thread's items in a chunk. Neighbouring threads of a team get neighbouring items.
-  template <class Space, class Body>
-  KOKKOS_FORCEINLINE_FUNCTION void visit(int share, int thread, const Body& body, int chunk = 0) const {
+  /// Calls `body(i, more...)` for one thread's items in a chunk. Neighbouring threads of a team get neighbouring items.
+  /// Pass `more` and not a lambda that binds it: g++ leaves a large lambda out of line, and calls it for every item.
+  template <class Space, class Body, class... More>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(int share, int thread, const Body& body, int chunk = 0, More... more) const {
     const bool uneven = !Shape<Space>::balances_itself && bounds != nullptr;
     std::int64_t begin = uneven ? bounds[share] : share * per_team;
     std::int64_t end = uneven ? bounds[share + 1] : lesser(begin + per_team, items);
@@ -55,7 +56,7 @@ struct Split {
       end = begin + length * (chunk + 1) / chunks;
       begin += length * chunk / chunks;
     }
-    for (std::int64_t i = begin + thread; i < end; i += Shape<Space>::team_size) body(i);
+    for (std::int64_t i = begin + thread; i < end; i += Shape<Space>::team_size) body(i, more...);
   }
 };
 

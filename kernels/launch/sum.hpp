@@ -44,8 +44,7 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_items(const Split& split, int share, int th
   Part parts[Count];
   SPARSEMARK_UNROLL
   for (int s = 0; s < Count; ++s) parts[s] = Part::broadcast(0);
-  split.visit<Space>(
-      share, thread, [&](std::int64_t i) { term(i, parts); }, chunk);
+  split.visit<Space>(share, thread, term, chunk, &parts[0]);
   SPARSEMARK_UNROLL
   for (int s = 0; s < Count; ++s) sums[s] = parts[s].sum();
 }
