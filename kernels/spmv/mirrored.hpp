@@ -100,7 +100,9 @@ struct MultiplyMirrored {
     return sum + diagonal * own_x;
   }
 
+  /// A Xeon gains from this. An EPYC's own prefetcher does better alone.
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch_values(const Scalar* at) {
+    if (!HostStreams::spread) return;
     SPARSEMARK_UNROLL
     for (int line = 0; line < width * int{sizeof(Scalar)}; line += 64) prefetch_ahead<2>(at, 1024 + line);
   }
