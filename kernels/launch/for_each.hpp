@@ -43,8 +43,10 @@ struct ForEach {
 
   /// On a CPU.
   SPARSEMARK_KERNEL void operator()(int thread) const {
-    const Body own = body;
-    split.take<Space>(thread, [&](int share, int chunk) { split.visit<Space>(share, 0, own, chunk); });
+    split.take<Space>(thread, [&](int share, int chunk) {
+      const Body own = body;  // Inside the lambda, which g++ may leave out of line.
+      split.visit<Space>(share, 0, own, chunk);
+    });
   }
 };
 

@@ -57,8 +57,8 @@ struct SumChunks {
   Term term;
 
   SPARSEMARK_KERNEL void operator()(int thread) const {
-    const Term own = term;  // As in ForEach.
     split.take<Space>(thread, [&](int share, int chunk) {
+      const Term own = term;  // As in ForEach.
       sum_items<Space, Part, Count>(split, share, 0, chunk, own, chunk_sums + (share * split.chunks + chunk) * Count);
     });
   }
