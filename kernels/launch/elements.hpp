@@ -75,7 +75,7 @@ void launch_on_elements(int teams, std::int64_t length, const Body& body, const 
 
 /// Runs `body(at)` over vectors of `length` elements.
 template <class T, class Space, class Body>
-void for_elements(const Space& space, const std::string& label, std::int64_t length, const Body& body) {
+void for_elements(const Space& space, std::string_view label, std::int64_t length, const Body& body) {
   const Split split = split_elements<T>(space, length);
   launch_on_elements<T, Space>(split.teams, length, body,
                                [&](const auto& items) { for_each(space, label, split, items); });

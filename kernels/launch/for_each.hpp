@@ -4,11 +4,12 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include "kernels/launch/split.hpp"
 #include "kernels/portability/macros.hpp"
-#include "kernels/portability/runtime.hpp"
+#include "kernels/portability/native_launch.hpp"
 #include "kernels/portability/traits.hpp"
 #include "kernels/views.hpp"
 
@@ -34,10 +35,8 @@ struct ForEach {
   Split split;
   Body body;
 
-  /// On a GPU.
-  SPARSEMARK_KERNEL void operator()(const Team<Space>& team) const {
+  SPARSEMARK_KERNEL void on_gpu_thread(std::int64_t item) const {
     const Body own = body;  // No store can alias a local copy, so its captures stay in registers.
-    const std::int64_t item = std::int64_t{team.league_rank()} * Shape<Space>::team_size + team.team_rank();
     if (item < split.items) own(item);
   }
 
@@ -61,21 +60,22 @@ struct OutOfLine {
 /// Runs `kernel(thread)` on so many CPU threads, and returns when all have ended. A range costs less to start than
 /// teams do, and one thread is the caller itself unless a tool is watching.
 template <class Space, class Kernel>
-void launch_threads(const Space& space, const std::string& label, int threads, const Kernel& kernel) {
+void launch_threads(const Space& space, std::string_view label, int threads, const Kernel& kernel) {
   const OutOfLine<Kernel> call{&kernel};
   if (threads == 1 && !Kokkos::Profiling::profileLibraryLoaded()) return call(0);
-  Kokkos::parallel_for(
-      label, Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, threads, Kokkos::ChunkSize(1)), call);
+  Kokkos::parallel_for(std::string(label),
+                       Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, threads, Kokkos::ChunkSize(1)),
+                       call);
 }
 
 /// Runs `body(i)` for every item of a split whose teams were not limited. Launches with one split give each item to the
 /// same CPU thread, but for the last chunks, so the launch that fills an array places its pages for those that read it.
 template <class Space, class Body>
-void for_each(const Space& space, const std::string& label, const Split& split, const Body& body) {
+void for_each(const Space& space, std::string_view label, const Split& split, const Body& body) {
   if (split.items == 0) return;
   if constexpr (Shape<Space>::gpu) {
-    launch_teams(label, Teams<Space, resident_teams_of<Space, Body>>(space, split.teams, Shape<Space>::team_size),
-                 ForEach<Space, Body>{split, body});
+    launch_natively<Shape<Space>::team_size, resident_teams_of<Space, Body>>(space, label, split.teams,
+                                                                             ForEach<Space, Body>{split, body});
   } else {
     const WorkQueue queue(split);
     launch_threads(space, label, split.teams, ForEach<Space, Body>{queue.split(), body});
@@ -84,7 +84,7 @@ void for_each(const Space& space, const std::string& label, const Split& split, 
 
 /// The same over an even split of so many items.
 template <class Space, class Body>
-void for_each(const Space& space, const std::string& label, std::int64_t items, const Body& body) {
+void for_each(const Space& space, std::string_view label, std::int64_t items, const Body& body) {
   for_each(space, label, even_split(space, items), body);
 }
 
@@ -94,7 +94,7 @@ struct Launcher {
   const Space& space;
 
   template <class Body>
-  void operator()(const std::string& label, const Split& split, const Body& body) const {
+  void operator()(std::string_view label, const Split& split, const Body& body) const {
     for_each(space, label, split, body);
   }
 };

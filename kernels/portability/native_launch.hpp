@@ -1,0 +1,43 @@
+#pragma once
+// A launch straight through CUDA's or HIP's runtime, for a kernel that needs nothing of a Kokkos team but its index.
+// A small product takes as long as its launch, and Kokkos's dispatch would add a fifth to that.
+
+#include <string_view>
+
+#include "kernels/portability/launch_bounds.hpp"
+#include "kernels/portability/runtime.hpp"
+
+namespace sparsemark::detail {
+
+#if defined(SPARSEMARK_GPU)
+
+template <unsigned MostThreads, unsigned FewestResident, int TeamSize, class Kernel>
+__global__ __launch_bounds__(MostThreads, FewestResident) void run_threads(const Kernel kernel) {
+  kernel.on_gpu_thread(std::int64_t{blockIdx.x} * TeamSize + threadIdx.x);
+}
+
+/// Queues `kernel.on_gpu_thread(i)` on `space`, for each thread of so many teams. A Kokkos tool sees a parallel_for.
+template <int TeamSize, int ResidentTeams, class Space, class Kernel>
+void launch_natively(const Space& space, std::string_view label, int teams, const Kernel& kernel) {
+  constexpr Bounds bounds = launch_bounds(gpu_target, TeamSize, ResidentTeams);
+  const auto entry = run_threads<bounds.most_threads, bounds.fewest_resident, TeamSize, Kernel>;
+  const bool watched = Kokkos::Profiling::profileLibraryLoaded();
+  std::uint64_t id = 0;
+  if (watched)
+    Kokkos::Profiling::beginParallelFor(std::string(label), Kokkos::Profiling::Experimental::device_id(space), &id);
+  make_gpu_current(space.SPARSEMARK_GPU(_device)());
+  restore_device_defaults();
+  void* arguments[] = {const_cast<Kernel*>(&kernel)};
+  require_success(SPARSEMARK_GPU(LaunchKernel)(reinterpret_cast<const void*>(entry), dim3(teams), dim3(TeamSize),
+                                               arguments, 0, space.SPARSEMARK_GPU(_stream)()));
+  if (watched) Kokkos::Profiling::endParallelFor(id);
+}
+
+#else
+
+template <int TeamSize, int ResidentTeams, class Space, class Kernel>
+void launch_natively(const Space& space, std::string_view label, int teams, const Kernel& kernel);
+
+#endif
+
+}  // namespace sparsemark::detail
