@@ -25,33 +25,38 @@ struct FindStrongLinks {
   const Unknown* unknowns;
   StrongLinks links;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
-    const std::int32_t begin = a.offsets[row];
-    const std::int32_t end = a.offsets[row + 1];
-    const std::int32_t component = unknowns[row].component;
+  KOKKOS_FUNCTION void operator()(const RowPart<Space>& part) const {
+    const LaneRun<Space>& lanes = part.lanes;
+    const std::int32_t component = unknowns[part.row].component;
     float strongest = 0;
     float net = 0;
     float diagonal = 0;
-    for (auto j = begin; j < end; ++j) {
+    for (auto j = part.begin + lanes.own; j < part.end; j += lanes.count()) {
       const Unknown other = unknowns[a.columns[j]];
       const float pull = -a.values[j] * other.smooth * static_cast<float>(other.component == component);
       links.pulls[j] = pull;
       strongest = greater(strongest, pull);
       net += pull;
-      diagonal = lesser(diagonal, pull);
+      diagonal = greater(diagonal, -pull);
     }
-    const float least = strongest / 4;
+    const float least = lanes.greatest(strongest) / 4;
     float pulls = 0;
-    std::int32_t kept = begin;
-    for (auto j = begin; j < end; ++j) {
-      const float pull = links.pulls[j];
-      links.columns[kept] = a.columns[j];
-      links.pulls[kept] = pull;
+    std::int64_t kept = part.begin;
+    for (auto j = part.begin + lanes.own; j - lanes.own < part.end; j += lanes.count()) {
+      const float pull = j < part.end ? links.pulls[j] : 0;
+      const std::int64_t place = lanes.take_place(pull > least, kept);
+      lanes.barrier();
       pulls += pull * static_cast<float>(pull > least);
-      kept += pull > least ? 1 : 0;
+      if (Shape<Space>::gpu && !(pull > least)) continue;  // A CPU would mispredict this.
+      links.columns[place] = a.columns[j];
+      links.pulls[place] = pull;
     }
-    const bool dominant = !(pulls > -0.1F * diagonal);
-    links.rows[row] = {dominant ? begin : kept, dominant ? 0 : 1 / (pulls + magnitude(pulls - net))};
+    pulls = lanes.sum(pulls);
+    net = lanes.sum(net);
+    const bool dominant = !(pulls > 0.1F * lanes.greatest(diagonal));
+    if (lanes.own > 0) return;
+    links.rows[part.row] = {static_cast<std::int32_t>(dominant ? part.begin : kept),
+                            dominant ? 0 : 1 / (pulls + magnitude(pulls - net))};
   }
 };
 
@@ -62,8 +67,8 @@ struct StrengthGraph {
         columns(allocate<Space, std::int32_t>("amg_links", level.a.values.size())),
         pulls(allocate<Space, float>("amg_pulls", level.a.values.size())),
         links{level.a.offsets.data(), rows.data(), columns.data(), pulls.data()} {
-    for_each(space, "sparsemark::amg::strength", level.a.rows,
-             FindStrongLinks<Space>{level.a.arrays(), level.unknowns.data(), links});
+    for_each_row(space, "sparsemark::amg::strength", level.a.views(),
+                 FindStrongLinks<Space>{level.a.arrays(), level.unknowns.data(), links});
   }
 
   Array<Space, StrongLinks::Row> rows;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "kernels/sparse/row_lanes.hpp"
 #include "kernels/sparse/transpose.hpp"
 
 namespace sparsemark::detail {
@@ -32,16 +33,19 @@ static Array<Space, double> scale_symmetrically(const Space& space, const Matrix
         const double diagonal = magnitude(a.diagonal(row));
         to_unit(row) = diagonal > 0 ? 1 / sqrt(diagonal) : 0;
       });
-  for_each(
-      space, "sparsemark::amg::scale", matrix.rows, KOKKOS_LAMBDA(std::int64_t row) {
+  for_each_row(
+      space, "sparsemark::amg::scale", matrix, KOKKOS_LAMBDA(const RowPart<Space>& part) {
         double sum = 0;
-        for (auto j = a.begin(row); j < a.end(row); ++j) sum += magnitude(a.values[j]) * to_unit(a.columns[j]);
-        scale(row) = to_unit(row) > 0 ? to_unit(row) / sqrt(sum * to_unit(row)) : 0;
+        for (auto j = part.begin + part.lanes.own; j < part.end; j += part.lanes.count())
+          sum += magnitude(a.values[j]) * to_unit(a.columns[j]);
+        sum = part.lanes.sum(sum);
+        const double own = to_unit(part.row);
+        if (part.lanes.own == 0) scale(part.row) = own > 0 ? own / sqrt(sum * own) : 0;
       });
-  for_each(
-      space, "sparsemark::amg::scale", matrix.rows, KOKKOS_LAMBDA(std::int64_t row) {
-        for (auto j = a.begin(row); j < a.end(row); ++j) {
-          const double value = a.values[j] * (scale(row) * scale(a.columns[j]));
+  for_each_row(
+      space, "sparsemark::amg::scale", matrix, KOKKOS_LAMBDA(const RowPart<Space>& part) {
+        for (auto j = part.begin + part.lanes.own; j < part.end; j += part.lanes.count()) {
+          const double value = a.values[j] * (scale(part.row) * scale(a.columns[j]));
           values[j] = magnitude(value) > 1e-12 ? static_cast<float>(value) : 0;  // Products of smaller ones underflow.
         }
       });

@@ -74,4 +74,79 @@ KOKKOS_FORCEINLINE_FUNCTION int count_bits(unsigned bits) {
 #endif
 }
 
+/// A run of 2^bits lanes within a group. All of them must make each call, but other runs may be elsewhere in the code.
+template <class Space>
+class LaneRun {
+ public:
+  /// For the thread that has this item, in a launch with one item a thread.
+  KOKKOS_FORCEINLINE_FUNCTION LaneRun(std::int64_t item, int bits)
+      : own(on_gpu<Space> ? static_cast<int>(item) & ((1 << bits) - 1) : 0),
+        bits_(bits),
+        first_((static_cast<int>(item) & (Shape<Space>::max_lanes - 1)) - own) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION int count() const { return on_gpu<Space> ? 1 << bits_ : 1; }
+
+  /// These two give every lane the same bits.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T sum(T value) const {
+    for (int distance = count() / 2; distance > 0; distance /= 2) value += from_partner(value, distance);
+    return value;
+  }
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T greatest(T value) const {
+    for (int distance = count() / 2; distance > 0; distance /= 2) {
+      const T other = from_partner(value, distance);
+      value = other > value ? other : value;
+    }
+    return value;
+  }
+
+  /// The lanes that want a place get one each from `next` on, in their order, and `next` moves past them.
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION Index take_place(bool wanted, Index& next) const {
+    const unsigned wishes = flags(wanted);
+    const Index place = next + (on_gpu<Space> ? count_bits(wishes & ((1U << own) - 1)) : 0);
+    next += on_gpu<Space> ? count_bits(wishes) : wishes;
+    return place;
+  }
+
+  /// What each lane has written, the others can now read.
+  KOKKOS_FORCEINLINE_FUNCTION void barrier() const {
+#if defined(__CUDA_ARCH__)
+    __syncwarp(all() << first_);
+#else
+    lane_barrier();
+#endif
+  }
+
+  int own;  ///< this lane's place in the run
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION unsigned all() const { return ~0U >> (32 - count()); }
+
+  KOKKOS_FORCEINLINE_FUNCTION unsigned flags(bool flag) const {
+#if defined(__CUDA_ARCH__)
+    return __ballot_sync(all() << first_, flag) >> first_ & all();
+#elif defined(__HIP_DEVICE_COMPILE__)
+    return static_cast<unsigned>(__ballot(flag) >> (__lane_id() - own)) & all();
+#else
+    return flag ? 1 : 0;
+#endif
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T from_partner(T value, [[maybe_unused]] int distance) const {
+#if defined(__CUDA_ARCH__)
+    return __shfl_xor_sync(all() << first_, value, distance);
+#elif defined(__HIP_DEVICE_COMPILE__)
+    return __shfl_xor(value, distance);
+#else
+    return value;
+#endif
+  }
+
+  int bits_;
+  int first_;  ///< the run's first lane, in its group
+};
+
 }  // namespace sparsemark::detail

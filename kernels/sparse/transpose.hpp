@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "kernels/spmv/product.hpp"
@@ -47,10 +48,9 @@ struct RadixPass {
   }
 };
 
-/// Aᵀ, with each row's columns in order, built on the device without atomics.
 template <class Matrix, class Space = typename Matrix::Space, class Scalar = typename Matrix::Scalar,
           class Offset = typename Matrix::Offset>
-static OwnedCsr<Space, Scalar, Offset> transposed(const Space& space, const Matrix& matrix) {
+static OwnedCsr<Space, Scalar, Offset> transposed_by_radix(const Space& space, const Matrix& matrix) {
   using Indices = Array<Space, std::int32_t>;
   const CsrArrays<Matrix> a(matrix);
   const std::int64_t entries = matrix.entries();
@@ -114,6 +114,57 @@ static OwnedCsr<Space, Scalar, Offset> transposed(const Space& space, const Matr
       });
   space.fence();
   return {matrix.cols, matrix.rows, offsets, rows, values};
+}
+
+/// For a GPU, which a radix sort's scattered writes hold up. The entries go to their columns in any order, and each
+/// then counts those that come before it. That grows with the square of a column's length, so a long one gives nothing.
+template <class Matrix, class Space = typename Matrix::Space, class Scalar = typename Matrix::Scalar,
+          class Offset = typename Matrix::Offset>
+static std::optional<OwnedCsr<Space, Scalar, Offset>> transposed_by_counting(const Space& space, const Matrix& matrix) {
+  constexpr int longest = 2048;
+  const CsrArrays<Matrix> a(matrix);
+  const std::int64_t rows = matrix.rows;
+  const std::int64_t entries = matrix.entries();
+  const auto lengths = allocate<Space, int>("transpose_lengths", matrix.cols);
+  Kokkos::deep_copy(space, lengths, 0);
+  for_each(
+      space, "sparsemark::transpose::count", entries,
+      KOKKOS_LAMBDA(std::int64_t j) { Kokkos::atomic_add(&lengths(a.columns[j]), 1); });
+  const double long_columns = sum_of(
+      space, "transpose::long", matrix.cols, KOKKOS_LAMBDA(std::int64_t column) { return lengths(column) > longest; });
+  if (long_columns > 0) return std::nullopt;
+
+  const auto offsets = running_total<Offset>(
+      space, "transposed_offsets", matrix.cols, KOKKOS_LAMBDA(std::int64_t column) { return lengths(column); });
+  const auto sources = allocate<Space, Offset>("transpose_sources", entries);
+  const auto columns = allocate<Space, std::int32_t>("transposed_columns", entries);
+  const auto values = allocate<Space, Scalar>("transposed_values", entries);
+  for_each(
+      space, "sparsemark::transpose::deal", entries, KOKKOS_LAMBDA(std::int64_t j) {
+        const auto column = a.columns[j];
+        sources(offsets(column) + Kokkos::atomic_fetch_add(&lengths(column), -1) - 1) = static_cast<Offset>(j);
+      });
+  for_each(
+      space, "sparsemark::transpose::order", entries, KOKKOS_LAMBDA(std::int64_t k) {
+        const Offset j = sources(k);
+        const auto column = a.columns[j];
+        Offset place = offsets(column);
+        for (Offset other = place, end = offsets(column + 1); other < end; ++other) place += sources(other) < j ? 1 : 0;
+        const std::int64_t row = first_where(0, rows, [&](std::int64_t r) { return a.offsets[r + 1] > j; });
+        columns(place) = static_cast<std::int32_t>(row);
+        values(place) = a.values[j];
+      });
+  space.fence();
+  return OwnedCsr<Space, Scalar, Offset>{matrix.cols, rows, offsets, columns, values};
+}
+
+/// Aᵀ, with each row's columns in order, built on the device.
+template <class Matrix, class Space = typename Matrix::Space>
+static auto transposed(const Space& space, const Matrix& matrix) {
+  if constexpr (Shape<Space>::gpu) {
+    if (auto made = transposed_by_counting(space, matrix)) return *std::move(made);
+  }
+  return transposed_by_radix(space, matrix);
 }
 
 }  // namespace sparsemark::detail

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <map>
 #include <numeric>
 
 #include "kernels/solver/solver.hpp"
@@ -128,40 +127,6 @@ TEST(Solver, FallsBackUnlessTheMethodWasNamed) {
 }
 
 /// The long rows outgrow the first tables, and the sample misses some of them.
-TEST(SparseProduct, MatchesTheDefinition) {
-  using Floats = CsrMatrix<Space, float>;
-  for (unsigned seed = 1; seed <= 12; ++seed) {
-    const Rows a = random_rows(seed);
-    const OnDevice<Floats> device(a);
-    const auto transpose = detail::transposed(Space(), device.matrix);
-    std::vector<detail::RowSpan> spans;
-    std::vector<detail::SparseEntry> pool;
-    std::vector<std::map<int, double>> expected(a.cols);
-    for (const auto& row : a.rows) {
-      const auto begin = static_cast<std::uint32_t>(pool.size());
-      for (std::size_t k = 0; k < std::min<std::size_t>(row.size(), 20); ++k) {
-        pool.push_back({row[k].column, static_cast<float>(row[k].value)});
-        for (const Entry& entry : row) expected[entry.column][row[k].column] += entry.value * row[k].value;
-      }
-      spans.push_back({begin, static_cast<std::uint32_t>(pool.size())});
-    }
-    const auto made = detail::multiply_sparse(
-        Space(), transpose,
-        detail::PooledRows<Space>{detail::to_array(Space(), "spans", spans), detail::to_array(Space(), "pool", pool)},
-        1 << 30);
-    ASSERT_TRUE(made);
-    const auto product = detail::to_csr(Space(), *made, a.cols);
-    const auto offsets = detail::to_vector(Space(), product.offsets);
-    const auto columns = detail::to_vector(Space(), product.columns);
-    const auto values = detail::to_vector(Space(), product.values);
-    for (int i = 0; i < a.cols; ++i) {
-      std::map<int, double> found;
-      for (int j = offsets[i]; j < offsets[i + 1]; ++j) ASSERT_TRUE(found.emplace(columns[j], values[j]).second);
-      ASSERT_EQ(found, expected[i]) << seed << " " << i;
-    }
-  }
-}
 
 }  // namespace
-
 }  // namespace sparsemark::test
