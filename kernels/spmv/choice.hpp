@@ -22,10 +22,15 @@ bool is_launch_bound(std::int64_t rows, std::int64_t entries, std::int64_t threa
   return rows + entries <= (Shape<Space>::gpu ? 4 * threads : 512);
 }
 
+/// Whether no row is far longer than the mean.
+inline bool has_even_rows(const RowStatistics& a) { return a.longest <= 8 * divide_up(a.entries, a.rows) + 64; }
+
 /// Whether a GPU ends sooner with one launch on the CSR arrays than with a copy, which moves fewer bytes but takes a
-/// second launch or a long chain of loads. A launch takes about as long as CSR's extra bytes for 16 entries a thread.
+/// second launch or a long chain of loads. A launch takes about as long as CSR's extra bytes for 16 entries a thread,
+/// or for 3 where short rows differ so much that most lanes wait.
 inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
-  return a.rows + a.entries < 16 * threads;
+  const bool lanes_wait = !has_even_rows(a) && a.entries < 32 * a.rows;
+  return a.rows + a.entries < (lanes_wait ? 3 : 16) * threads;
 }
 
 inline MethodChoice choose_for_gpu(const RowStatistics& a, std::int64_t threads) {
@@ -51,13 +56,15 @@ inline MethodChoice choose_for_cpu(const RowStatistics& a, std::int64_t threads)
 template <class Space>
 MethodChoice choose_method(const RowStatistics& a, std::int64_t threads) {
   if (a.entries == 0) return {Method::csr_vector, "there is nothing to lay out"};
-  const bool even = a.longest <= 8 * divide_up(a.entries, a.rows) + 64 && a.longest <= 2048;
-  if (even && is_launch_bound<Space>(a.rows, a.entries, threads)) {
+  if (has_even_rows(a) && a.longest <= 2048 && is_launch_bound<Space>(a.rows, a.entries, threads)) {
     return {Method::csr_vector, "the launch takes longer than the product, so no layout would pay"};
   }
   if (Shape<Space>::gpu && is_soonest_on_csr(a, threads))
     return {Method::csr_vector, "a second launch would take longer than a layout saves"};
-  if (a.mirrored == 1 && a.on_diagonals > 0.6 && a.repeated <= 0.85 && a.longest < 2 * most_mirrored_diagonals) {
+  // While a CPU's caches hold the values, reading them is cheaper than the mirror's unaligned loads.
+  const bool past_cache = 8 * a.entries >= threads * Shape<Space>::cached_bytes;
+  if (past_cache && a.mirrored == 1 && a.on_diagonals > 0.6 && a.repeated <= 0.85 &&
+      a.longest < 2 * most_mirrored_diagonals) {
     return {Method::mirrored, "a sample is symmetric and on a few diagonals; unless all of it is, sliced takes over"};
   }
   return Shape<Space>::gpu ? choose_for_gpu(a, threads) : choose_for_cpu(a, threads);

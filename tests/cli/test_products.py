@@ -31,7 +31,7 @@ def test_the_transpose_counts_its_copy(sparsemark):
 @pytest.mark.parametrize(("spec", "source"), [("poisson", "repeated values"), ("stencil:points=7", "symmetry")])
 def test_a_gain_from_the_values_is_labelled(sparsemark, spec, source):
     spec += ("," if ":" in spec else ":") + "n=90"
-    arguments = ("spmv", "--matrix", spec, "--variant", "tuned|csr-row")
+    arguments = ("spmv", "--matrix", spec, "--variant", "tuned|csr-row", "--threads", "1")
     assert [case.get("gains_from") for case in sparsemark.cases(*arguments)] == [None, source]
     assert f"by {source}" in sparsemark("run", *arguments, "--no-ceilings").stdout
 
