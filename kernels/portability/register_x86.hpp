@@ -26,6 +26,13 @@ struct X86Register : SimdRegister<Self, T, Lanes> {
   static Value gather(const T* base, const Index* indices) {
     if constexpr (sizeof(Index) <= 4 && (Padded || (sizeof(Value) == 64 && gathers_fast))) {
       return Self::gather_unless(base, widened(indices), no_index<Index>);
+    } else if constexpr (sizeof(Index) == 2 && Lanes == 4) {
+      std::uint64_t four = 0;
+      std::memcpy(&four, indices, sizeof four);
+      asm("" : "+r"(four));  // Or the compiler loads them singly, and it is the loads that bound the loop.
+      const auto low = static_cast<std::uint32_t>(four);
+      const auto high = static_cast<std::uint32_t>(four >> 32);
+      return Value{base[low & UINT16_MAX], base[low >> 16], base[high & UINT16_MAX], base[high >> 16]};
     } else {
       return Base::template gather<Padded>(base, indices);
     }
