@@ -64,6 +64,7 @@ struct LongRows {
   Array<Space, Piece> pieces;
   Array<Space, Scalar> sums;
   Array<Space, int> ended;  ///< pieces of each row; 0 between products
+  Array<Space, std::int64_t> shares;  ///< of the pieces, with equal entries for each CPU thread
 
   std::int64_t items() const { return pieces.size() * Shape<Space>::max_lanes; }
 
@@ -102,8 +103,15 @@ static LongRows<Matrix> find_long_rows(const Space& space, const Matrix& matrix,
           pieces(first + p) = {a.begin(row) + from, static_cast<std::int32_t>(to - from), static_cast<std::int32_t>(i)};
         }
       });
+  Array<Space, std::int64_t> shares;
+  if (!Shape<Space>::balances_itself) {
+    const auto before = running_total(
+        space, "piece_entries", pieces.size(), KOKKOS_LAMBDA(std::int64_t p) { return pieces(p).length; });
+    shares = equal_shares(
+        space, even_split(space, pieces.size()).teams, pieces.size(), KOKKOS_LAMBDA(std::int64_t p) { return before(p); });
+  }
   space.fence();
-  return {rows, pieces, allocate<Space, typename Matrix::Scalar>("piece_sums", pieces.size()), ended};
+  return {rows, pieces, allocate<Space, typename Matrix::Scalar>("piece_sums", pieces.size()), ended, shares};
 }
 
 }  // namespace sparsemark::detail

@@ -88,7 +88,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
   void finish_rows(const Space& space, const Product<Scalar>& product) const {
     if (long_row_entries_ == 0) return;
     for_each(space, "sparsemark::long_rows",
-             in_chunks<Space>(even_split(space, long_rows_.items()), long_row_entries_ * (sizeof(Scalar) + 4)),
+             in_chunks<Space>(shared_split(space, long_rows_.items(), long_rows_.shares), long_row_entries_ * (sizeof(Scalar) + 4)),
              long_rows_.multiply(this->matrix(), {product.alpha, product.x, 1, product.y}));
   }
 
