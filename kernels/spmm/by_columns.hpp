@@ -5,6 +5,30 @@
 
 namespace sparsemark::detail {
 
+/// A Pack for each of a few vectors, with the arithmetic that `sum_steps` needs.
+template <class Values, int Count>
+struct Several {
+  Values of[Count];
+
+  template <class Make>
+  KOKKOS_FORCEINLINE_FUNCTION static Several from(const Make& make) {
+    Several made;
+    SPARSEMARK_UNROLL
+    for (int v = 0; v < Count; ++v) made.of[v] = make(v);
+    return made;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static Several broadcast(int value) {
+    return from([&](int) { return Values::broadcast(value); });
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Several operator*(const Several& other) const {
+    return from([&](int v) { return of[v] * other.of[v]; });
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void operator+=(const Several& other) {
+    SPARSEMARK_UNROLL
+    for (int v = 0; v < Count; ++v) of[v] += other.of[v];
+  }
+};
+
 /// One thread's slots of the sliced layout, times vectors that each lie in one piece. A step's values and indices are
 /// loaded once for a few vectors, and come from the nearest cache for the rest.
 template <class Space, class Scalar>
@@ -12,6 +36,7 @@ struct MultiplySlotsByColumns {
   using One = MultiplySlots<Space, Scalar, false>;
   using Values = typename One::Values;
   static constexpr int together = 4;
+  using Sums = Several<Values, together>;
   static constexpr int height = One::height;
 
   SlicedArrays<Scalar> a;
@@ -26,45 +51,43 @@ struct MultiplySlotsByColumns {
     const std::int64_t first_index = std::int64_t{slice.index_step} * height + i;
     SPARSEMARK_ROLLED
     for (int first = 0; first < p.vectors; first += together) {
-      Values sums[together];
       const Scalar* x[together];
       SPARSEMARK_UNROLL
-      for (int v = 0; v < together; ++v) {
-        sums[v] = Values::broadcast(0);
-        x[v] = p.x + lesser(first + v, p.vectors - 1) * p.x_stride;
-      }
-      const auto add = [&](int step, const auto& x_at) {
+      for (int v = 0; v < together; ++v) x[v] = p.x + lesser(first + v, p.vectors - 1) * p.x_stride;
+      const auto entry = [&](int step) {
         if (first == 0) prefetch_main_stream<sizeof(Values)>(values + step * height);
-        const Values entries = Values::load(values + step * height, 0, Values::all);
-        SPARSEMARK_UNROLL
-        for (int v = 0; v < together; ++v) sums[v] += entries * x_at(x[v]);
+        const Values entries = read_values<Values, true, true>(values + step * height);
+        return Sums::from([&](int) { return entries; });
       };
-      const auto add_listed = [&](const auto* indices, std::int32_t anchor) {
-        for (int step = 0; step < slice.steps; ++step) {
-          const int place = slice.triples ? step / 3 : step;
-          const auto columns = Values::template fetch<false>(indices + place * height);
-          const int shift = anchor + (slice.triples ? step - 3 * place : 0);
-          add(step, [&](const Scalar* vector) { return Values::template gather<true>(vector + shift, columns); });
-        }
+      const auto sum_listed = [&](const auto* indices, std::int32_t anchor) {
+        return sum_steps<1, 1>(
+            slice.steps, entry, [](int step) { return step; },
+            [&](int step, int) {
+              const int place = slice.triples ? step / 3 : step;
+              const auto columns = Values::template fetch<false>(indices + place * height);
+              const int shift = anchor + (slice.triples ? step - 3 * place : 0);
+              return Sums::from([&](int v) { return Values::template gather<true>(x[v] + shift, columns); });
+            });
       };
-      if (slice.on_diagonals()) {
-        for (int step = 0; step < slice.steps; ++step) {
-          const Diagonal diagonal = a.diagonals[slice.index_step + step];
-          const auto along = [&](std::uint32_t mask) {
-            add(step, [&](const Scalar* vector) { return Values::load(vector + slot, diagonal.distance, mask); });
-          };
-          Shape<Space>::skips_masks&& diagonal.present == ~0U ? along(Values::all) : along(diagonal.present >> i);
-        }
-      } else if (slice.coding == Coding::narrow) {
-        add_listed(a.narrow + first_index, slice.anchor);
-      } else {
-        add_listed(a.wide + first_index, 0);
-      }
+      const auto sum_diagonals = [&] {
+        return sum_steps<Shape<Space>::steps_in_flight, 1>(
+            slice.steps, entry, [&](int step) { return a.diagonals[slice.index_step + step]; },
+            [&](Diagonal diagonal, int) {
+              const auto along = [&](std::uint32_t mask) {
+                return Sums::from([&](int v) { return Values::load(x[v] + slot, diagonal.distance, mask); });
+              };
+              return Shape<Space>::skips_masks && diagonal.present == ~0U ? along(Values::all)
+                                                                          : along(diagonal.present >> i);
+            });
+      };
+      const Sums sums = slice.on_diagonals()             ? sum_diagonals()
+                        : slice.coding == Coding::narrow ? sum_listed(a.narrow + first_index, slice.anchor)
+                                                         : sum_listed(a.wide + first_index, 0);
       SPARSEMARK_UNROLL
       for (int v = 0; v < together; ++v) {
         if (first + v >= p.vectors) continue;
         const One one{a, {p.alpha, x[v], p.beta, p.y + (first + v) * p.y_stride}, {y_past_cache && p.beta == 0, false}};
-        one.write(slot, sums[v]);
+        one.write(slot, sums.of[v]);
       }
     }
   }
@@ -79,7 +102,7 @@ class SpmmByColumns : public Sliced<Matrix> {
   using Sliced<Matrix>::Sliced;
 
   /// More would crowd one another out of the caches, so the matrix is read again for each such group.
-  static constexpr int vectors_a_pass = 8;
+  static constexpr int vectors_a_pass = Shape<Space>::gpu ? 32 : 8;
 
   void multiply(const Space& space, const Products<Scalar>& all) const {
     for (int first = 0; first < all.vectors; first += vectors_a_pass) {
