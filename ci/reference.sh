@@ -53,7 +53,7 @@ measure vectors spmm --matrix set:regular --variant 'tuned|cusparse|mkl' --repet
 measure transpose spmv --transpose --matrix set:regular --variant 'tuned|alg|mkl' --no-ceilings
 measure solve solve --matrix suitesparse/bcsstk14.mtx.gz --matrix suitesparse/bcsstk18.mtx.gz --kernel '^cg(-jacobi)?-solve$' \
   --variant 'tuned|alg1|graph$|graph-sell|mkl' --repetitions 3 --no-ceilings
-measure time-to-solution solve --matrix "set:solves$large" --kernel time-to-solution --variant 'tuned|cg-jacobi|hypre|petsc' \
+measure time-to-solution solve --matrix "set:solves$large" --kernel time-to-solution --variant 'tuned|^cg-jacobi|hypre|petsc|amgx' \
   --repetitions 3 --no-ceilings
 measure definite solve "${definite[@]}" --kernel time-to-solution --variant '^(tuned|cg-jacobi)$' --no-ceilings
 [[ -z $large ]] || measure pool coschedule "${definite[@]}" --shuffles 3 --no-ceilings

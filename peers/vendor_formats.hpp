@@ -61,8 +61,9 @@ SlicedEll<T>::SlicedEll(const device::BasicMatrix<T>& a) : slices((a.rows + heig
 /// A matrix on the device in block CSR, each block stored row by row.
 template <class T>
 struct BlockCsr {
-  /// Converts on the host. Throws UnsupportedInput if the matrix has no dense blocks.
-  explicit BlockCsr(const device::BasicMatrix<T>& a);
+  /// Converts on the host. Unless it is given a size of block, it takes the one with the fewest bytes, and throws
+  /// UnsupportedInput if the matrix has no dense blocks.
+  explicit BlockCsr(const device::BasicMatrix<T>& a, int given_size = 0);
 
   BlockChoice choice{};
   std::int64_t blocks = 0;
@@ -72,10 +73,10 @@ struct BlockCsr {
 };
 
 template <class T>
-BlockCsr<T>::BlockCsr(const device::BasicMatrix<T>& a) {
+BlockCsr<T>::BlockCsr(const device::BasicMatrix<T>& a, int given_size) {
   const auto csr_offsets = device::download_array(a.narrow_offsets(), a.rows + 1);
   const auto csr_columns = device::download_array(a.columns.get(), a.entries);
-  choice = best_blocks(a, csr_offsets.data(), csr_columns.data());
+  choice = given_size > 0 ? BlockChoice{given_size, 0} : best_blocks(a, csr_offsets.data(), csr_columns.data());
   const std::int64_t size = choice.size;
   HostArray<std::int32_t> begin(1, 0);
   HostArray<std::int32_t> places;
