@@ -49,7 +49,7 @@ struct ForEach {
   }
 };
 
-/// Keeps a kernel out of its caller, so that it is compiled once for both ways of running it.
+/// Keeps a kernel out of its caller, so that it is compiled once for all ways of running it.
 template <class Kernel>
 struct OutOfLine {
   const Kernel* kernel;
@@ -57,12 +57,15 @@ struct OutOfLine {
   __attribute__((noinline)) KOKKOS_FUNCTION void operator()(int thread) const { (*kernel)(thread); }
 };
 
-/// Runs `kernel(thread)` on so many CPU threads, and returns when all have ended. A range costs less to start than
-/// teams do, and one thread is the caller itself unless a tool is watching.
+/// Runs `kernel(thread)` on so many CPU threads, and returns when all have ended. Unless a tool is watching, one
+/// thread is the caller itself.
 template <class Space, class Kernel>
 void launch_threads(const Space& space, std::string_view label, int threads, const Kernel& kernel) {
   const OutOfLine<Kernel> call{&kernel};
-  if (threads == 1 && !Kokkos::Profiling::profileLibraryLoaded()) return call(0);
+  if (!Kokkos::Profiling::profileLibraryLoaded()) {
+    if (threads == 1) return call(0);
+    if (run_natively(space, threads, call)) return;
+  }
   Kokkos::parallel_for(std::string(label),
                        Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, threads, Kokkos::ChunkSize(1)),
                        call);

@@ -1,5 +1,5 @@
 #pragma once
-// A launch straight through CUDA's or HIP's runtime, for a kernel that needs nothing of a Kokkos team but its index.
+// Launches straight through CUDA's, HIP's or OpenMP's runtime, for a kernel that needs nothing of Kokkos but its index.
 // A small product takes as long as its launch, and Kokkos's dispatch would add a fifth to that.
 
 #include <string_view>
@@ -39,5 +39,19 @@ template <int TeamSize, int ResidentTeams, class Space, class Kernel>
 void launch_natively(const Space& space, std::string_view label, int teams, const Kernel& kernel);
 
 #endif
+
+/// Runs `kernel(thread)` for so many host threads, and waits. False, with nothing run, if the space is not OpenMP's.
+template <class Space, class Kernel>
+bool run_natively([[maybe_unused]] const Space& space, [[maybe_unused]] int threads,
+                  [[maybe_unused]] const Kernel& kernel) {
+#if defined(KOKKOS_ENABLE_OPENMP) && defined(_OPENMP)
+  if constexpr (std::is_same_v<Space, Kokkos::OpenMP>) {
+#pragma omp parallel for schedule(static, 1) num_threads(space.concurrency()) firstprivate(kernel)
+    for (int thread = 0; thread < threads; ++thread) kernel(thread);
+    return true;
+  }
+#endif
+  return false;
+}
 
 }  // namespace sparsemark::detail

@@ -12,16 +12,17 @@ using device::Space;
 template <template <class> class Plan, class Csr, class T = typename Csr::Scalar>
 class OwnSpmv : public SpmvOperation<T> {
  public:
-  explicit OwnSpmv(const device::BasicMatrix<T>& a) : a_(a), plan_(Space(), device::views_of<Csr>(a)) {}
+  explicit OwnSpmv(const device::BasicMatrix<T>& a) : a_(a), plan_(space_, device::views_of<Csr>(a)) {}
 
   void apply(T alpha, const T* x, T beta, T* y) override {
-    plan_.apply(Space(), alpha, typename Csr::Input(x, a_.cols), beta, typename Csr::Output(y, a_.rows));
+    plan_.apply(space_, alpha, typename Csr::Input(x, a_.cols), beta, typename Csr::Output(y, a_.rows));
   }
   double moved_bytes() const override { return plan_.moved_bytes(); }
   std::string plan() const override { return plan_.description(); }
   std::string gains_from() const override { return plan_.gains_from(); }
 
  private:
+  Space space_;
   const device::BasicMatrix<T>& a_;
   Plan<Csr> plan_;
 };
