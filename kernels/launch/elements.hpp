@@ -14,9 +14,7 @@ class Elements {
   static constexpr int width = Shape<Space>::elements_per_thread;
   using Values = Pack<Space, T, width>;
 
-  KOKKOS_FUNCTION static std::int64_t items(std::int64_t length) {
-    return divide_up(length, width * Values::stride) * Values::stride;
-  }
+  KOKKOS_FUNCTION static std::int64_t items(std::int64_t length) { return Values::items(length); }
 
   KOKKOS_FORCEINLINE_FUNCTION Elements(std::int64_t first, std::uint32_t mask, bool ahead = false)
       : first_(first), mask_(mask), ahead_(ahead) {}
@@ -42,8 +40,7 @@ struct AtElements {
   template <class... Rest>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item, Rest... rest) const {
     using At = Elements<Space, T>;
-    constexpr std::int64_t lane_bits = At::Values::stride - 1;
-    const std::int64_t first = (item & ~lane_bits) * At::width + (item & lane_bits);
+    const std::int64_t first = At::Values::first_of(item);
     const std::uint32_t mask = At::Values::mask_before(first, length);
     // The constant gives all but the last Pack a copy of the body without masks.
     if (mask == At::Values::all) return body(At(first, At::Values::all, Ahead), rest...);

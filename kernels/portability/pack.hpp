@@ -22,6 +22,14 @@ struct Pack {
 
   typename Register::Value part[parts];
 
+  /// Where an item's Pack begins, if a launch's items cover consecutive places; and how many cover so many.
+  KOKKOS_FORCEINLINE_FUNCTION static std::int64_t first_of(std::int64_t item) {
+    return (item & ~std::int64_t{stride - 1}) * Width + (item & (stride - 1));
+  }
+  KOKKOS_FUNCTION static std::int64_t items(std::int64_t length) {
+    return (length + Width * stride - 1) / (Width * stride) * stride;
+  }
+
   /// The mask of those values from `first` on that lie before `end`.
   KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t mask_before(std::int64_t first, std::int64_t end) {
     const std::int64_t left = end - first;
@@ -31,6 +39,11 @@ struct Pack {
 
   KOKKOS_FORCEINLINE_FUNCTION static Pack broadcast(T value) {
     return by_part([=](int) { return Register::broadcast(value); });
+  }
+
+  /// From `Width` values that lie side by side.
+  KOKKOS_FORCEINLINE_FUNCTION static Pack from_array(const T* values) {
+    return by_part([=](int p) { return Register::load(values, p * lanes, all); });
   }
 
   /// The given value, then zeros.

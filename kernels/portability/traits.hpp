@@ -50,8 +50,6 @@ struct Shape {
   static constexpr std::int64_t cached_bytes = gpu ? 0 : 4 << 20;
   /// Whether a slice may take all the diagonals that any of its rows has. That adds padding, to save a CPU's gathers.
   static constexpr bool unites_diagonals = !gpu;
-  /// A product that moves more than this writes y past a CPU's caches, which saves reading it first.
-  static constexpr std::int64_t streaming_bytes = 64 << 20;
   /// Longer rows stay out of the slices and are cut into pieces.
   static constexpr int longest_sliced_row = 128;
   static constexpr int piece_entries = gpu ? 1024 : 2048;

@@ -56,7 +56,9 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
     } else if (const auto* mirrored = std::get_if<Mirrored<Matrix>>(&spmv_.plan_)) {
       mirrored->run(space, {1, x, 0, y}, launch);
     } else if constexpr (on_gpu<Space>) {
-      std::get<Packed<Matrix>>(spmv_.plan_).run(space, {1, x, 0, y}, launch);
+      const auto* const coded = std::get_if<Coded<Matrix>>(&spmv_.plan_);
+      coded != nullptr ? coded->run(space, {1, x, 0, y}, launch)
+                       : std::get<Packed<Matrix>>(spmv_.plan_).run(space, {1, x, 0, y}, launch);
     }
     return {partial_sums_.data(), Summing::count(items_)};
   }

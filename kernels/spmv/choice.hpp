@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/spmv/coded.hpp"
 #include "kernels/spmv/csr_vector.hpp"
 #include "kernels/spmv/mirrored.hpp"
 #include "kernels/spmv/row_statistics.hpp"
@@ -7,9 +8,9 @@
 
 namespace sparsemark::detail {
 
-enum class Method { csr_vector, sliced, packed, swept, mirrored };
+enum class Method { csr_vector, sliced, packed, swept, mirrored, coded };
 
-inline constexpr const char* method_names[] = {"csr-vector", "sliced", "packed", "swept", "mirrored"};
+inline constexpr const char* method_names[] = {"csr-vector", "sliced", "packed", "swept", "mirrored", "coded"};
 
 struct MethodChoice {
   Method method;
@@ -40,7 +41,18 @@ inline MethodChoice choose_for_gpu(const RowStatistics& a, std::int64_t threads)
   return {Method::packed, "the rows differ, so the entries are shared out evenly"};
 }
 
+/// Whether many CPU threads end sooner on the CSR arrays than on slices, by rough times in nanoseconds. Slices save a
+/// little on each row and entry. But threads that share a window of sorted rows fight over y's cache lines, and long
+/// rows take a second launch.
+inline bool is_too_small_to_slice(const RowStatistics& a, std::int64_t threads) {
+  const bool shared = 10 * a.entries + 16 * a.rows >= Shape<Kokkos::DefaultHostExecutionSpace>::fewest_shared_bytes;
+  if (!shared || a.on_diagonals > 0.6 || a.longest > 8192) return false;
+  const std::int64_t saved = (3 * a.rows + (a.entries - a.long_row_entries) / 4) / threads;
+  return saved < threads * (a.long_row_entries > 0 ? 350 : 100);
+}
+
 inline MethodChoice choose_for_cpu(const RowStatistics& a, std::int64_t threads) {
+  if (is_too_small_to_slice(a, threads)) return {Method::csr_vector, "each thread has too little for a layout to pay"};
   // A miss costs more the further x is from fitting a cache. A block holds whole rows, and a table of its strips.
   const RowBlocking blocking(a.rows, a.cols, a.entries, static_cast<int>(threads));
   const bool misses = a.scattered > (a.cols > 1 << 21 ? 0.04 : 0.2) && a.in_triples < 0.5;
@@ -63,10 +75,11 @@ MethodChoice choose_method(const RowStatistics& a, std::int64_t threads) {
     return {Method::csr_vector, "a second launch would take longer than a layout saves"};
   // While a CPU's caches hold the values, reading them is cheaper than the mirror's unaligned loads.
   const bool past_cache = 8 * a.entries >= threads * Shape<Space>::cached_bytes;
-  if (past_cache && a.mirrored == 1 && a.on_diagonals > 0.6 && a.repeated <= 0.85 &&
-      a.longest < 2 * most_mirrored_diagonals) {
+  if (past_cache && a.mirrored == 1 && a.on_diagonals > 0.6 && a.repeated <= 0.85 && a.longest < 2 * most_diagonals) {
     return {Method::mirrored, "a sample is symmetric and on a few diagonals; unless all of it is, sliced takes over"};
   }
+  if (Shape<Space>::gpu && a.rows == a.cols && a.on_diagonals > 0.6 && a.repeated > 0.85 && a.longest <= most_diagonals)
+    return {Method::coded, "a sample repeats a few rows; unless all of it does, sliced takes over"};
   return Shape<Space>::gpu ? choose_for_gpu(a, threads) : choose_for_cpu(a, threads);
 }
 

@@ -1,19 +1,15 @@
 #pragma once
 // The mirrored layout is DIA for a symmetric matrix: only the main diagonal and those above it are stored, each as one
 // array. A row reads its entries below the diagonal from the rows that hold their mirrors, which are still in a cache.
-// So it moves half the values and no indices, and needs no atomics. A gap in a diagonal holds −0, and a stored zero +0.
+// So it moves half the values and no indices, and needs no atomics.
 
-#include <algorithm>
 #include <cmath>
 #include <optional>
-#include <utility>
 #include <vector>
 
-#include "kernels/spmv/product.hpp"
+#include "kernels/spmv/diagonals.hpp"
 
 namespace sparsemark::detail {
-
-inline constexpr int most_mirrored_diagonals = 32;
 
 template <class Scalar>
 struct MirroredArrays {
@@ -25,37 +21,32 @@ struct MirroredArrays {
   Scalar* values;
 
   KOKKOS_FUNCTION Scalar& at(int diagonal, std::int64_t row) const { return values[diagonal * pitch + row]; }
-  KOKKOS_FUNCTION static bool is_gap(Scalar value) { return value == 0 && 1 / value < 0; }
-
-  KOKKOS_FUNCTION int diagonal_at(std::int64_t distance) const {
-    return static_cast<int>(first_where(0, diagonals, [&](std::int64_t d) { return distances[d] >= distance; }));
-  }
 };
 
-/// The product over one thread's rows. A GPU thread has few loads that miss the caches, so many threads must be
-/// resident. One sum and two diagonals in flight are what then fits their registers.
+/// The product over one thread's rows. A GPU thread has few loads that miss the caches, so it takes two rows, and as
+/// many threads are resident as then fit their registers.
 template <class Space, class Scalar>
 struct MultiplyMirrored {
-  static constexpr int width = Shape<Space>::slice_rows_per_thread;
-  static constexpr int resident_teams = Shape<Space>::gpu ? 6 : 0;
-  static constexpr int batch = Shape<Space>::gpu ? 2 : 1;
+  static constexpr int width = Shape<Space>::gpu ? 2 : Shape<Space>::slice_rows_per_thread;
+  static constexpr int resident_teams = Shape<Space>::gpu ? 5 : 0;
   using Values = Pack<Space, Scalar, width>;
 
   MirroredArrays<Scalar> a;
   Product<Scalar> product;
   bool y_past_cache;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const { write_rows(item * width); }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const { write_rows(Values::first_of(item)); }
 
   /// Also adds to x·y.
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item, Values* dot) const {
-    const std::int64_t row = item * width;
+    const std::int64_t row = Values::first_of(item);
     *dot += write_rows(row) * Values::load(product.x, row, Values::mask_before(row, a.rows));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Values write_rows(std::int64_t row) const {
     const std::uint32_t mask = Values::mask_before(row, a.rows);
-    Values y = row >= a.reach && row + a.reach + width <= a.rows ? row_sums<false>(row) : row_sums<true>(row);
+    Values y = row >= a.reach && row + a.reach + (width - 1) * Values::stride < a.rows ? row_sums<false>(row)
+                                                                                       : row_sums<true>(row);
     if (std::isnan(y.sum())) y = sums_past_gaps(row);
     y = y * product.alpha;
     if (product.beta != 0) y += Values::load(product.addend, row, mask) * product.beta;
@@ -63,7 +54,7 @@ struct MultiplyMirrored {
     return y;
   }
 
-  /// At an `Edge` of the matrix, some diagonals run out of it. A GPU thread starts a batch of loads before it uses any.
+  /// At an `Edge` of the matrix, some diagonals run out of it. A GPU thread starts its loads before it uses any.
   template <bool Edge>
   KOKKOS_FORCEINLINE_FUNCTION Values row_sums(std::int64_t row) const {
     const auto load = [&](const Scalar* array, std::int64_t first, std::uint32_t mask) {
@@ -76,80 +67,46 @@ struct MultiplyMirrored {
     const Values own_x = load(product.x, row, own);
     Values sum = Values::broadcast(0);
     SPARSEMARK_ROLLED
-    for (int first = 1; first < a.diagonals; first += batch) {
-      Values loaded[batch][4] = {};
-      SPARSEMARK_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        if (k > 0 && first + k >= a.diagonals) continue;
-        const int distance = a.distances[first + k];
-        const Scalar* const values = a.values + (first + k) * a.pitch;
-        const std::uint32_t right = Values::mask_before(row + distance, a.rows);
-        const std::uint32_t left = own & ~Values::mask_before(row - distance, 0);
-        prefetch_values(values + row);
-        loaded[k][0] = load(values, row, right);
-        loaded[k][1] = load(product.x, row + distance, right);
-        loaded[k][2] = load(values, row - distance, left);
-        loaded[k][3] = load(product.x, row - distance, left);
-      }
-      SPARSEMARK_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        sum += loaded[k][0] * loaded[k][1];
-        sum += loaded[k][2] * loaded[k][3];
-      }
+    for (int d = 1; d < a.diagonals; ++d) {
+      const int distance = a.distances[d];
+      const Scalar* const values = a.values + d * a.pitch;
+      const std::uint32_t right = Values::mask_before(row + distance, a.rows);
+      const std::uint32_t left = own & ~Values::mask_before(row - distance, 0);
+      prefetch_values(values + row);
+      if (!HostStreams::spread && !Edge && distance > 64) prefetch_values(values + row - distance);
+      const Values above = load(values, row, right);
+      const Values x_above = load(product.x, row + distance, right);
+      const Values below = load(values, row - distance, left);
+      const Values x_below = load(product.x, row - distance, left);
+      sum += above * x_above;
+      sum += below * x_below;
     }
     return sum + diagonal * own_x;
   }
 
-  /// A Xeon gains from this. An EPYC's own prefetcher does better alone.
+  /// There are more streams than a CPU's own prefetcher follows, so each is asked for only a little way ahead.
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch_values(const Scalar* at) {
-    if (!HostStreams::spread) return;
     SPARSEMARK_UNROLL
-    for (int line = 0; line < width * int{sizeof(Scalar)}; line += 64) prefetch_ahead<2>(at, 1024 + line);
+    for (int line = 0; line < width * int{sizeof(Scalar)}; line += 64)
+      prefetch_ahead<HostStreams::level>(at, (HostStreams::spread ? 1024 : 256) + line);
   }
 
   /// A gap times an infinity or a NaN is a NaN that the row should not have, so such rows are summed again.
   KOKKOS_FORCEINLINE_FUNCTION Values sums_past_gaps(std::int64_t first) const {
     Scalar sums[width] = {};
-    for (int i = 0; i < width && first + i < a.rows; ++i) {
+    for (int i = 0; i < width; ++i) {
+      const std::int64_t row = first + i * Values::stride;
       SPARSEMARK_ROLLED
-      for (int d = 1 - a.diagonals; d < a.diagonals; ++d) {
-        const std::int64_t column = first + i + (d < 0 ? -a.distances[-d] : a.distances[d]);
+      for (int d = 1 - a.diagonals; d < a.diagonals && row < a.rows; ++d) {
+        const std::int64_t column = row + (d < 0 ? -a.distances[-d] : a.distances[d]);
         if (column < 0 || column >= a.rows) continue;
-        const Scalar value = d < 0 ? a.at(-d, column) : a.at(d, first + i);
-        if (!a.is_gap(value)) sums[i] += value * product.x[column];
+        const Scalar value = d < 0 ? a.at(-d, column) : a.at(d, row);
+        if (!is_gap(value)) sums[i] += value * product.x[column];
       }
     }
-    return Values::load(&sums[0], 0, Values::all);
+    return Values::from_array(&sums[0]);
   }
 };
-
-/// The distances of the entries on and above the diagonal, ascending from 0. Empty if there are too many.
-template <class Space, class Matrix>
-static std::vector<std::int32_t> upper_diagonals(const Space& space, const Matrix& matrix) {
-  constexpr int slots = 127;
-  const CsrArrays<Matrix> a(matrix);
-  const auto table = allocate<Space, std::int32_t>("diagonal_table", slots + 1);  // The last counts the others.
-  Kokkos::deep_copy(space, table, 0);
-  for_each(
-      space, "sparsemark::mirrored::diagonals", even_split(space, matrix.rows), KOKKOS_LAMBDA(std::int64_t row) {
-        const volatile std::int32_t* const seen = table.data();
-        for (auto j = a.begin(row); j < a.end(row); ++j) {
-          const auto distance = static_cast<std::int32_t>(static_cast<std::int64_t>(a.columns[j]) - row);
-          // A stale 0 in the cache only costs an atomic.
-          for (int slot = distance % slots; distance > 0 && table(slot) != distance; slot = (slot + 1) % slots) {
-            if (seen[slots] >= most_mirrored_diagonals) return;
-            const std::int32_t held = Kokkos::atomic_compare_exchange(&table(slot), 0, distance);
-            if (held == 0) Kokkos::atomic_add(&table(slots), 1);
-            if (held == 0 || held == distance) break;
-          }
-        }
-      });
-  std::vector<std::int32_t> found = to_vector(space, table);
-  if (std::exchange(found.back(), 0) >= most_mirrored_diagonals) return {};
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  return found;
-}
 
 /// Copies the upper triangle, and says whether the lower is its mirror, with no entry given twice.
 template <class Space, class Matrix>
@@ -160,7 +117,6 @@ static bool fill_mirrored(const Space& space, const Matrix& matrix,
   const auto faults = allocate<Space, int>("mirror_faults", 1);
   Kokkos::deep_copy(space, faults, 0);
   const Split rows = even_split(space, matrix.rows);
-  // Columns as a rule ascend, so the next diagonal is tried before the search.
   for_each(
       space, "sparsemark::mirrored::fill", rows, KOKKOS_LAMBDA(std::int64_t row) {
         std::uint32_t present = 0;
@@ -168,10 +124,10 @@ static bool fill_mirrored(const Space& space, const Matrix& matrix,
         for (auto j = a.begin(row); j < a.end(row); ++j) {
           const std::int64_t distance = static_cast<std::int64_t>(a.columns[j]) - row;
           if (distance < 0) continue;
-          if (++d == layout.diagonals || layout.distances[d] != distance) d = layout.diagonal_at(distance);
+          d = diagonal_at(layout.distances, layout.diagonals, distance, d + 1);
           if ((present >> d & 1U) != 0) faults(0) = 1;
           present |= 1U << d;
-          layout.at(d, row) = a.values[j] == 0 ? Scalar(0) : a.values[j];
+          layout.at(d, row) = as_stored(a.values[j]);
         }
         for (d = 0; d < layout.diagonals; ++d) {
           if ((present >> d & 1U) == 0) layout.at(d, row) = -Scalar(0);
@@ -182,13 +138,13 @@ static bool fill_mirrored(const Space& space, const Matrix& matrix,
         std::uint32_t due = 0;
         int d = 1;
         for (; d < layout.diagonals && layout.distances[d] <= row; ++d) {
-          if (!layout.is_gap(layout.at(d, row - layout.distances[d]))) due |= 1U << d;
+          if (!is_gap(layout.at(d, row - layout.distances[d]))) due |= 1U << d;
         }
         bool mirrored = true;
         for (auto j = a.begin(row); mirrored && j < a.end(row); ++j) {
           const std::int64_t column = a.columns[j];
           if (column >= row) continue;
-          if (--d < 0 || layout.distances[d] != row - column) d = layout.diagonal_at(row - column);
+          d = diagonal_at(layout.distances, layout.diagonals, row - column, d - 1);
           mirrored = d < layout.diagonals && layout.distances[d] == row - column && (due >> d & 1U) != 0 &&
                      layout.at(d, column) == a.values[j];
           if (mirrored) due &= ~(1U << d);
@@ -206,7 +162,7 @@ class Mirrored : public SpmvBase<Mirrored<Matrix>, Matrix> {
 
   /// Empty unless the square matrix is symmetric, and its diagonals are few and full enough to save a quarter.
   static std::optional<Mirrored> make(const Space& space, const Matrix& a) {
-    const std::vector<std::int32_t> distances = upper_diagonals(space, checked(a));
+    const std::vector<std::int32_t> distances = find_diagonals(space, checked(a), 0);
     if (distances.empty() || 4 * static_cast<std::int64_t>(distances.size()) * a.rows > 3 * a.entries())
       return std::nullopt;
     Mirrored plan(space, a, distances);
@@ -224,14 +180,12 @@ class Mirrored : public SpmvBase<Mirrored<Matrix>, Matrix> {
 
   template <class Launch>
   void run(const Space& space, const Product<Scalar>& product, const Launch& launch) const {
-    const bool past_cache = moved_bytes() > Shape<Space>::streaming_bytes && product.beta == 0;
+    const bool past_cache = is_streaming(space, moved_bytes()) && product.beta == 0;
     launch("sparsemark::mirrored", in_chunks<Space>(even_split(space, fusing_items()), moved_bytes()),
            MultiplyMirrored<Space, Scalar>{arrays_, product, past_cache});
   }
 
-  std::int64_t fusing_items() const {
-    return round_up(arrays_.rows, Shape<Space>::slice_height) / Shape<Space>::slice_rows_per_thread;
-  }
+  std::int64_t fusing_items() const { return MultiplyMirrored<Space, Scalar>::Values::items(arrays_.rows); }
   std::int64_t moved_bytes() const { return arrays_.diagonals * arrays_.rows * sizeof(Scalar) + this->vector_bytes(); }
   std::string description() const {
     return "mirrored, " + std::to_string(arrays_.diagonals) + " diagonals, by symmetry";

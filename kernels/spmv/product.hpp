@@ -130,6 +130,13 @@ struct Product {
   }
 };
 
+/// Whether a product that moves so many bytes writes y past a CPU's caches, which saves reading it first. A single
+/// thread is as a rule one of several ranks, and has only its share of the last cache.
+template <class Space>
+bool is_streaming(const Space& space, std::int64_t bytes) {
+  return !Shape<Space>::gpu && bytes > (space.concurrency() > 1 ? 64 << 20 : 24 << 20);
+}
+
 /// For a plan's description: such as ", 12% padding", or nothing if there is none.
 inline std::string share_text(std::int64_t part, std::int64_t whole, const char* what) {
   return part > 0 ? ", " + std::to_string((100 * part + whole / 2) / whole) + "% " + what : "";

@@ -37,7 +37,8 @@ class Spmv {
   /// Takes the values of a matrix with the same pattern. Call it also after changing values in place.
   void update_values(const Space& space, typename Matrix::Input values) {
     const auto update = [&](auto& plan) {
-      if constexpr (std::is_same_v<decltype(plan), detail::Mirrored<Matrix>&>) {
+      using Own = std::decay_t<decltype(plan)>;
+      if constexpr (std::is_same_v<Own, detail::Mirrored<Matrix>> || std::is_same_v<Own, detail::Coded<Matrix>>) {
         if (!plan.take_values(space, values)) plan_ = make_plan(space, Matrix(plan.matrix()));
       } else {
         plan.update_values(space, values);
@@ -64,8 +65,10 @@ class Spmv {
  private:
   friend class detail::TunedPlan<Matrix>;
 
-  using Irregular = std::conditional_t<detail::on_gpu<Space>, detail::Packed<Matrix>, detail::Swept<Matrix>>;
-  using Plan = std::variant<detail::CsrVector<Matrix>, detail::Sliced<Matrix>, detail::Mirrored<Matrix>, Irregular>;
+  template <class... Own>
+  using OneOf = std::variant<detail::CsrVector<Matrix>, detail::Sliced<Matrix>, detail::Mirrored<Matrix>, Own...>;
+  using Plan = std::conditional_t<detail::on_gpu<Space>, OneOf<detail::Packed<Matrix>, detail::Coded<Matrix>>,
+                                  OneOf<detail::Swept<Matrix>>>;
 
   static Plan make_plan(const Space& space, const Matrix& a) {
     const detail::RowStatistics statistics = detail::row_statistics(space, a);
@@ -74,13 +77,15 @@ class Spmv {
     if (method == detail::Method::mirrored) {
       if (auto plan = detail::Mirrored<Matrix>::make(space, a)) return *std::move(plan);
     }
-    if (method == detail::Method::sliced || method == detail::Method::mirrored)
-      return detail::Sliced<Matrix>(space, a, statistics);
     if constexpr (detail::on_gpu<Space>) {
-      return detail::Packed<Matrix>(space, a, statistics);
+      if (method == detail::Method::packed) return detail::Packed<Matrix>(space, a, statistics);
+      if (method == detail::Method::coded) {
+        if (auto plan = detail::Coded<Matrix>::make(space, a)) return *std::move(plan);
+      }
     } else {
-      return detail::Swept<Matrix>(space, a);
+      if (method == detail::Method::swept) return detail::Swept<Matrix>(space, a);
     }
+    return detail::Sliced<Matrix>(space, a, statistics);
   }
 
   Plan plan_;

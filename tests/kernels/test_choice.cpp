@@ -83,6 +83,17 @@ TEST(Choice, AGpuKeepsAMiddlingMatrixInCsr) {
   EXPECT_FALSE(on_csr(500'000, 12'000'000, 27));
 }
 
+TEST(Choice, ManyCpuThreadsKeepASmallMatrixInCsr) {
+  const RowStatistics short_rows{5000, 5000, 24'000, 32};
+  const RowStatistics long_rows{2500, 30'000, 60'000, 800, 25'000};
+  for (const RowStatistics& a : {short_rows, long_rows}) {
+    EXPECT_EQ(detail::choose_for_cpu(a, 16).method, Method::csr_vector);
+    EXPECT_EQ(detail::choose_for_cpu(a, 2).method, Method::sliced);
+  }
+  // One thread takes all of this, and is quickest on slices.
+  EXPECT_EQ(detail::choose_for_cpu({1000, 1000, 4000, 18}, 16).method, Method::sliced);
+}
+
 TEST(Choice, TakesPanelsOnlyForScatteredReadsOfALongX) {
   EXPECT_EQ((detail::count_panels<Space, double>(large(0, 0, 1))), 2);
   EXPECT_EQ((detail::count_panels<Space, float>(large(0, 0, 1))), 1);

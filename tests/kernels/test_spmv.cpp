@@ -139,6 +139,7 @@ TYPED_TEST(SpmvTest, ADotInsideTheProductMatchesTheOracle) {
     };
     check(detail::Sliced<TypeParam>(space, device.matrix));
     if (const auto mirrored = detail::Mirrored<TypeParam>::make(space, device.matrix)) check(*mirrored);
+    if (const auto coded = detail::Coded<TypeParam>::make(space, device.matrix)) check(*coded);
     check(detail::Packed<TypeParam>(space, device.matrix, 1, true));
     check(detail::Packed<TypeParam>(space, device.matrix, 1, false));
   }
@@ -159,6 +160,46 @@ TYPED_TEST(SpmvTest, ANanInXReachesOnlyTheRowsThatUseIt) {
   }
 }
 
+template <class Plan>
+void expect_gaps_to_hide_an_infinity(const Plan& plan, const Rows& a) {
+  auto x = whole_numbers(a.cols, 1);
+  const auto y = whole_numbers(a.cols, 2);
+  EXPECT_EQ(product(plan, -2, x, 3, y), oracle(a, -2, x, 3, y));
+  x[a.cols / 2] = INFINITY;
+  const auto found = product(plan, 1, x, 0, y);
+  const auto expected = oracle(a, 1, x, 0, y);
+  for (int i = 0; i < a.cols; ++i)
+    ASSERT_TRUE(found[i] == expected[i] || (std::isnan(found[i]) && std::isnan(expected[i]))) << i;
+}
+
+TYPED_TEST(SpmvTest, OneByteARowServesAMatrixWithFewDifferentRows) {
+  using Coded = detail::Coded<TypeParam>;
+  for (unsigned seed = 1; seed <= 30; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const int n = 200 + static_cast<int>(random() % 3000);
+    const std::vector<int> distances{5 + static_cast<int>(seed), -1, 0, 2, -40};
+    Rows a{"", n, std::vector<std::vector<Entry>>(n)};
+    for (int i = 0; i < n; ++i) {
+      const int kind = static_cast<int>(random() % (2 * seed));
+      for (int d = 0; d < 5; ++d) {
+        const int column = i + distances[d];
+        if (kind % 7 != d && column >= 0 && column < n) a.rows[i].push_back({column, (kind >> d) % 5 - 2});
+      }
+    }
+    auto plan = Coded::make(Space(), OnDevice<TypeParam>(a).matrix);
+    ASSERT_TRUE(plan);
+    expect_gaps_to_hide_an_infinity(*plan, a);
+    a.rows[n / 2].push_back(a.rows[n / 2].back());
+    EXPECT_FALSE(Coded::make(Space(), OnDevice<TypeParam>(a).matrix));
+  }
+  std::vector<int> values(256);
+  std::iota(values.begin(), values.end(), 0);
+  EXPECT_TRUE(Coded::make(Space(), OnDevice<TypeParam>(diagonal(values)).matrix));
+  values.push_back(256);
+  EXPECT_FALSE(Coded::make(Space(), OnDevice<TypeParam>(diagonal(values)).matrix));
+}
+
 TYPED_TEST(SpmvTest, OneTriangleServesASymmetricMatrixAndNoOther) {
   using Mirrored = detail::Mirrored<TypeParam>;
   for (unsigned seed = 1; seed <= 30; ++seed) {
@@ -167,14 +208,7 @@ TYPED_TEST(SpmvTest, OneTriangleServesASymmetricMatrixAndNoOther) {
     const OnDevice<TypeParam> device(a);
     const auto plan = Mirrored::make(Space(), device.matrix);
     ASSERT_TRUE(plan);
-    auto x = whole_numbers(a.cols, 1);
-    const auto y = whole_numbers(a.cols, 2);
-    EXPECT_EQ(product(*plan, -2, x, 3, y), oracle(a, -2, x, 3, y));
-    x[a.cols / 2] = INFINITY;
-    const auto found = product(*plan, 1, x, 0, y);
-    const auto expected = oracle(a, 1, x, 0, y);
-    for (int i = 0; i < a.cols; ++i)
-      ASSERT_TRUE(found[i] == expected[i] || (std::isnan(found[i]) && std::isnan(expected[i]))) << i;
+    expect_gaps_to_hide_an_infinity(*plan, a);
 
     auto& row = *std::find_if(a.rows.rbegin(), a.rows.rend(), [](const auto& own) { return own.size() > 1; });
     seed % 3 == 0 ? row.pop_back() : seed % 3 == 1 ? row.push_back(row.back()) : void(++row.back().value);
@@ -304,7 +338,7 @@ TEST(Spmv, AProductLargeEnoughToWritePastTheCacheIsRightAtAnyAlignment) {
   const Rows a = varied(laplacian(1151), false);
   const OnDevice<Matrix> device(a);
   const Spmv<Matrix> plan(Space(), device.matrix);
-  ASSERT_GT(plan.moved_bytes(), detail::Shape<Space>::streaming_bytes);
+  ASSERT_EQ(detail::is_streaming(Space(), plan.moved_bytes()), !detail::on_gpu<Space>);
   const auto x = whole_numbers(a.cols, 1);
   for (const int shift : {0, 1}) {
     const Owned<double> room("y", a.cols + shift);
