@@ -74,22 +74,43 @@ class AmgxSolve : public SolveOperation {
     check(AMGX_vector_upload(b_.get(), nodes, block_, system.host_b.data()));
     options_ = fmt::format(
         "solver(main)={}, main:tolerance={:e}, main:convergence=RELATIVE_INI, main:norm=L2, main:use_scalar_norm=1, "
-        "main:monitor_residual=1, main:store_res_history=1, main:max_iters={}, main:preconditioner(pre)={}, "
+        "main:monitor_residual=1, main:store_res_history=1, main:preconditioner(pre)={}, "
         "pre:max_iters=1",
-        system.definite ? "PCG" : "FGMRES", system.tolerance,
-        setting.preconditioner.rfind("AMG", 0) == 0 ? 1000 : 10000, setting.preconditioner);
-    settings_ = make(AMGX_config_create, AMGX_config_destroy, (general_settings + (", " + options_)).c_str());
+        system.definite ? "PCG" : "FGMRES", system.tolerance, setting.preconditioner);
   }
 
-  /// AmgX cannot be interrupted, so it has only a limit on its iterations.
+  /// AmgX cannot be interrupted, so a few iterations first show how many it has time for.
   TimedSolve solve(double patience) override {
+    if (std::isinf(patience)) return solve_within(most_iterations);
+    constexpr int few = 10;
+    const TimedSolve trial = solve_within(few);
+    const double allowed = few * (patience - trial.setup_seconds) / trial.solve_seconds;
+    if (trial.result.status != CgStatus::iteration_limit) return trial;
+    if (allowed <= few) throw UnsupportedInput(far_behind);
+    TimedSolve timed = solve_within(static_cast<int>(std::min<double>(allowed, most_iterations)));
+    if (timed.result.status == CgStatus::iteration_limit && allowed < most_iterations)
+      throw UnsupportedInput(far_behind);
+    return timed;
+  }
+
+  HostArray<double> solution() override {
+    HostArray<double> x(system_.a.rows);
+    check(AMGX_vector_download(x_.get(), x.data()));
+    return x;
+  }
+
+ private:
+  static constexpr int most_iterations = 20000;
+
+  TimedSolve solve_within(int limit) {
     TimedSolve timed;
+    const std::string text = fmt::format("{}, {}, main:max_iters={}", general_settings, options_, limit);
+    const auto settings = make(AMGX_config_create, AMGX_config_destroy, text.c_str());
     check(AMGX_vector_set_zero(x_.get(), static_cast<int>(system_.a.rows / block_), block_));
-    const auto solver = make(AMGX_solver_create, AMGX_solver_destroy, resources(), AMGX_mode_dDDI, settings_.get());
+    const auto solver = make(AMGX_solver_create, AMGX_solver_destroy, resources(), AMGX_mode_dDDI, settings.get());
     timed.setup_seconds = fenced_seconds([&] { check(AMGX_solver_setup(solver.get(), a_.get())); });
     timed.solve_seconds =
         fenced_seconds([&] { check(AMGX_solver_solve_with_0_initial_guess(solver.get(), b_.get(), x_.get())); });
-    if (timed.setup_seconds + timed.solve_seconds > patience) throw UnsupportedInput(far_behind);
 
     AMGX_SOLVE_STATUS status = AMGX_SOLVE_FAILED;
     int iterations = 0;
@@ -106,17 +127,9 @@ class AmgxSolve : public SolveOperation {
     return timed;
   }
 
-  HostArray<double> solution() override {
-    HostArray<double> x(system_.a.rows);
-    check(AMGX_vector_download(x_.get(), x.data()));
-    return x;
-  }
-
- private:
   const PosedSystem& system_;
   int block_ = 1;
   std::string options_;
-  Owned<AMGX_config_handle> settings_;
   Owned<AMGX_matrix_handle> a_ = make(AMGX_matrix_create, AMGX_matrix_destroy, resources(), AMGX_mode_dDDI);
   Owned<AMGX_vector_handle> b_ = make(AMGX_vector_create, AMGX_vector_destroy, resources(), AMGX_mode_dDDI);
   Owned<AMGX_vector_handle> x_ = make(AMGX_vector_create, AMGX_vector_destroy, resources(), AMGX_mode_dDDI);
