@@ -60,12 +60,12 @@ Split split_elements(const Space& space, std::int64_t length, int max_teams = st
   return in_chunks<Space>(even_split(space, Elements<Space, T>::items(length), max_teams), bytes_of_pass<T>(length));
 }
 
-/// Calls `launch(items_body)`. A thread reads ahead only in a share long enough for chunks: in a shorter one it would
-/// mostly take the lines that the next thread is writing.
+/// Calls `launch(items_body)`. A thread reads ahead only in a share that must come from memory: from a cache, that
+/// costs more than it saves.
 template <class T, class Space, class Body, class Launch>
 void launch_on_elements(int teams, std::int64_t length, const Body& body, const Launch& launch) {
   if constexpr (!Shape<Space>::gpu && HostStreams::spread) {
-    if (long_shares(teams, bytes_of_pass<T>(length))) return launch(AtElements<Space, T, Body, true>{length, body});
+    if (bytes_of_pass<T>(length) / teams >= 8 << 20) return launch(AtElements<Space, T, Body, true>{length, body});
   }
   launch(AtElements<Space, T, Body>{length, body});
 }

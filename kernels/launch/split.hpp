@@ -101,16 +101,13 @@ Split unless_small(const Split& split, std::int64_t bytes) {
   return bytes < Shape<Space>::fewest_shared_bytes ? Split{split.items, 1, split.items} : split;
 }
 
-/// Whether each team's share of so many bytes is more than its core's own cache may hold.
-constexpr bool long_shares(int teams, std::int64_t bytes) { return bytes / teams >= 2 << 20; }
-
-/// For a launch that moves so many bytes, and is not the first to touch them. Only a long share is cut,
-/// and a short launch is not shared at all.
+/// For a launch that moves so many bytes, and is not the first to touch them. Only a share that is more than its
+/// core's own cache may hold is cut, and a short launch is not shared at all.
 template <class Space>
 Split in_chunks(Split split, std::int64_t bytes) {
   constexpr std::int64_t chunk_bytes = 128 << 10;
   if (Shape<Space>::balances_itself || split.teams == 1) return split;
-  if (!long_shares(split.teams, bytes)) return unless_small<Space>(split, bytes);
+  if (bytes / split.teams < 2 << 20) return unless_small<Space>(split, bytes);
   split.chunks = static_cast<int>(std::min<std::int64_t>(bytes / split.teams / chunk_bytes, 32));
   split.chunks = std::clamp(Shape<Space>::max_summing_teams / split.teams, 1, split.chunks);
   return split;

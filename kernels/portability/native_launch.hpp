@@ -25,7 +25,7 @@ void launch_natively(const Space& space, std::string_view label, int teams, cons
   std::uint64_t id = 0;
   if (watched)
     Kokkos::Profiling::beginParallelFor(std::string(label), Kokkos::Profiling::Experimental::device_id(space), &id);
-  make_gpu_current(space.SPARSEMARK_GPU(_device)());
+  if (const int gpu = space.SPARSEMARK_GPU(_device)(); gpu != current_gpu()) make_gpu_current(gpu);
   restore_device_defaults();
   void* arguments[] = {const_cast<Kernel*>(&kernel)};
   require_success(SPARSEMARK_GPU(LaunchKernel)(reinterpret_cast<const void*>(entry), dim3(teams), dim3(TeamSize),

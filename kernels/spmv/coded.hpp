@@ -20,12 +20,16 @@ struct CodedArrays {
   Scalar* table;  ///< for each code, its value on each diagonal
 };
 
-/// Nearly all that a GPU thread reads is in a cache, so it takes two rows to keep enough of x on its way.
+/// Nearly all that a GPU thread reads is in a cache, so it takes four rows to keep enough of x on its way.
 template <class Space, class Scalar>
 struct MultiplyCoded {
-  static constexpr int width = Shape<Space>::gpu ? 2 : Shape<Space>::slice_rows_per_thread;
-  static constexpr int resident_teams = Shape<Space>::resident_light_teams;
+  static constexpr int width = Shape<Space>::gpu ? 4 : Shape<Space>::slice_rows_per_thread;
   using Values = Pack<Space, Scalar, width>;
+
+  struct Term {
+    Values entries;
+    Values x;
+  };
 
   CodedArrays<Scalar> a;
   Product<Scalar> product;
@@ -47,16 +51,31 @@ struct MultiplyCoded {
     int first[width];
     SPARSEMARK_UNROLL
     for (int i = 0; i < width; ++i) first[i] = a.codes[row + i * Values::stride] * a.diagonals;
-    return sum_steps<2, 1>(
-        a.diagonals,
-        [&](int d) {
-          Scalar entries[width];
-          SPARSEMARK_UNROLL
-          for (int i = 0; i < width; ++i) entries[i] = read_unchanging(a.table + first[i] + d);
-          return Values::from_array(&entries[0]);
-        },
-        [&](int d) { return read_unchanging(a.distances + d); },
-        [&](std::int32_t distance, int) { return Values::load(product.x + row, distance, Values::all); });
+    const auto term = [&](int d) {
+      const Scalar* const x = product.x + row + read_unchanging(a.distances + d);
+      Scalar entries[width];
+      Scalar elements[width];
+      SPARSEMARK_UNROLL
+      for (int i = 0; i < width; ++i) {
+        entries[i] = read_unchanging(a.table + first[i] + d);
+        elements[i] = read_unchanging(x + i * Values::stride);
+      }
+      return Term{Values::from_array(&entries[0]), Values::from_array(&elements[0])};
+    };
+    Values sum = Values::broadcast(0);
+    int d = a.diagonals % 2;
+    if (d == 1) {
+      const auto [entries, x] = term(0);
+      sum = entries * x;
+    }
+    SPARSEMARK_ROLLED
+    for (; d < a.diagonals; d += 2) {
+      const auto [entries, x] = term(d);
+      const auto [next_entries, next_x] = term(d + 1);
+      sum += entries * x;
+      sum += next_entries * next_x;
+    }
+    return sum;
   }
 
   /// For rows whose diagonals run out of the matrix, or where a gap has met an infinity or a NaN.
@@ -111,10 +130,11 @@ struct EncodeRows {
       hash += (bits ^ bits >> 29) * (2 * d + 1) * 0xd6e8feb86659fd93;
     });
     hash |= 1;
+    const volatile std::uint64_t* const fresh = hashes;
     for (int tries = 0; tries < slots; ++tries) {
       const int slot = static_cast<int>((hash >> 56) + tries) % slots;
-      // A stale 0 in the cache only costs an atomic.
-      const std::uint64_t seen = hashes[slot];
+      // A 0 from the nearest cache may be stale, so it is read again before the atomic.
+      const std::uint64_t seen = hashes[slot] != 0 ? hashes[slot] : fresh[slot];
       const auto held = seen != 0 ? seen : Kokkos::atomic_compare_exchange(hashes + slot, std::uint64_t{0}, hash);
       if (held == 0) {
         Scalar* const values = layout.table + slot * layout.diagonals;
@@ -123,7 +143,7 @@ struct EncodeRows {
       }
       layout.codes[row] = static_cast<std::uint8_t>(slot);
       if (held == 0 || held == hash) return true;
-      if (static_cast<const volatile std::uint64_t*>(hashes)[slots] != 0) break;
+      if (fresh[slots] != 0) break;
     }
     return false;
   }

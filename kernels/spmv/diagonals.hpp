@@ -43,9 +43,14 @@ static std::vector<std::int32_t> find_diagonals(const Space& space, const Matrix
         for (auto j = a.begin(row); j < a.end(row); ++j) {
           const auto distance = static_cast<std::int32_t>(static_cast<std::int64_t>(a.columns[j]) - row);
           if (distance == 0 || distance < lowest) continue;
-          // A stale 0 in the cache only costs an atomic.
-          for (int slot = magnitude(distance % slots); table(slot) != distance; slot = (slot + 1) % slots) {
+          for (int tries = 0; tries < slots; ++tries) {
+            const int slot = (magnitude(distance % slots) + tries) % slots;
+            const std::int32_t cached = table(slot);
+            if (cached == distance) break;
+            if (cached != 0) continue;
+            // A 0 from the nearest cache may be stale, so it is read again before the atomic.
             if (seen[slots] >= most_diagonals) return;
+            if (seen[slot] == distance) break;
             const std::int32_t held = Kokkos::atomic_compare_exchange(&table(slot), 0, distance);
             if (held == 0) Kokkos::atomic_add(&table(slots), 1);
             if (held == 0 || held == distance) break;
