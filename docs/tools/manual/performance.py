@@ -1,4 +1,4 @@
-"""The measurements in the README and the performance page, from the reference results."""
+"""The measurements in the README and the performance page, on generated and tiled matrices."""
 
 import csv
 import re
@@ -12,6 +12,7 @@ from sparsemark_report.text import duration_text, ratio_text
 from . import Contest, Results, Rows, Tables, Values, giga, mean, name_of, ratios, span
 
 MACHINES = {"H200": "h200-cuda", "16 cores": "xeon-16-cores-openmp", "2 cores": "cpu-2-cores-openmp"}
+PARTS = "", "-tiled", "-interleaved", "-solve"
 REGULAR, IRREGULAR, TILED = "banded|stencil", "fem|circuit|rmat|random", "tile"
 CSR, KOKKOS, OURS = "cusparse-csr.*", "kokkos.*", "csr-.*|sliced|packed|swept|tuned"
 VENDORS = {"H200": CSR, "16 cores": "mkl", "2 cores": "mkl"}
@@ -45,7 +46,7 @@ def sample(results: Results) -> Rows:
     return rows
 
 
-def headline(results: Results) -> Rows:
+def generated(results: Results) -> Rows:
     rows = [["On", "Against", "SpMV, regular", "SpMV, the rest", "CG iteration, regular"]]
     for machine, peer in VENDORS.items():
         spmv, cg = (mean(ratios(contests_of(results, machine, "", kernel, REGULAR), peer)) for kernel in ("spmv", "cg"))
@@ -149,7 +150,7 @@ def overall(results: Results) -> Rows:
         return f"{max(case.setup_seconds / case.seconds for case in own):.0f}"
 
     def commits(machine: str) -> str:
-        found = {results.context(file)["commit"] for file in results.files if file.startswith(MACHINES[machine])}
+        found = {results.context(file)["commit"] for file in (MACHINES[machine] + part for part in PARTS)}
         return ", ".join(f"`{commit}`" for commit in sorted(found))
 
     lines: dict[str, Callable[[str], str]] = {
@@ -181,7 +182,7 @@ GPU_PRODUCTS = {
 GRAPHS = {"CSR in a graph": "cusparse-graph(-alg2)?", "Sliced ELL in a graph": "cusparse-graph-sell"}
 TABLES: Tables = {
     "sample": sample,
-    "headline": headline,
+    "generated": generated,
     "overall": overall,
     "h200-spmv": lambda r: times(r, "H200", "spmv", GPU_PRODUCTS),
     "h200-cg": lambda r: times(
