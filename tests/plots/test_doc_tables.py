@@ -23,8 +23,10 @@ def test_the_docs_hold_the_figures_of_the_reference_results(measured):
         assert text == rewritten(text, *measured), "run: cmake --workflow --preset figures"
 
 
-def test_the_reference_results_are_whole_runs_of_one_clean_commit():
-    contexts = [json.loads(file.read_bytes())["context"] for file in ROOT.glob("results/*-*.json")]
+@pytest.mark.parametrize("headline", [True, False])
+def test_the_results_that_share_tables_are_whole_runs_of_one_clean_commit(headline):
+    files = [file for file in ROOT.glob("results/*-*.json") if file.stem.endswith(("real", "solution")) == headline]
+    contexts = [json.loads(file.read_bytes())["context"] for file in files]
     (commit,) = {context["commit"] for context in contexts}
     assert re.fullmatch("[0-9a-f]{12}", commit)
     assert all(context["complete"] for context in contexts)
@@ -34,14 +36,14 @@ def test_a_stale_table_is_replaced_by_the_mean_of_the_files_own_times(measured):
     rows = json.loads((ROOT / "results/xeon-16-cores-openmp.json").read_text())["benchmarks"]
     medians = [row for row in rows if row["run_type"] == "aggregate" and row["kernel"] == "spmv"]
     mkl, tuned = (math.prod(row["real_time"] for row in medians if row["variant"] == one) for one in ("mkl", "tuned"))
-    text = rewritten("<!-- table: headline -->\n| stale |\n\n| kept |\n", *measured)
+    text = rewritten("<!-- table: generated -->\n| stale |\n\n| kept |\n", *measured)
     assert f"| 16 cores | MKL | {(mkl / tuned) ** (1 / 5):.2f}× |" in text
     assert "stale" not in text
     assert text.endswith("|\n\n| kept |\n")
 
 
 def test_a_mistyped_table_gets_the_valid_names(measured):
-    with pytest.raises(InputError, match="no table named 'headlines'; the tables are .*sample, headline, "):
+    with pytest.raises(InputError, match="no table named 'headlines'; the tables are .*headline, real, "):
         rewritten("<!-- table: headlines -->\n", *measured)
 
 
