@@ -63,7 +63,7 @@ struct LongRows {
   Array<Space, LongRow> rows;
   Array<Space, Piece> pieces;
   Array<Space, Scalar> sums;
-  Array<Space, int> ended;  ///< pieces of each row; 0 between products
+  Array<Space, int> ended;            ///< pieces of each row; 0 between products
   Array<Space, std::int64_t> shares;  ///< of the pieces, with equal entries for each CPU thread
 
   std::int64_t items() const { return pieces.size() * Shape<Space>::max_lanes; }
@@ -108,7 +108,8 @@ static LongRows<Matrix> find_long_rows(const Space& space, const Matrix& matrix,
     const auto before = running_total(
         space, "piece_entries", pieces.size(), KOKKOS_LAMBDA(std::int64_t p) { return pieces(p).length; });
     shares = equal_shares(
-        space, even_split(space, pieces.size()).teams, pieces.size(), KOKKOS_LAMBDA(std::int64_t p) { return before(p); });
+        space, even_split(space, pieces.size()).teams, pieces.size(),
+        KOKKOS_LAMBDA(std::int64_t p) { return before(p); });
   }
   space.fence();
   return {rows, pieces, allocate<Space, typename Matrix::Scalar>("piece_sums", pieces.size()), ended, shares};
