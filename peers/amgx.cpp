@@ -83,7 +83,7 @@ class AmgxSolve : public SolveOperation {
   TimedSolve solve(double patience) override {
     if (std::isinf(patience)) return solve_within(most_iterations);
     constexpr int few = 10;
-    const TimedSolve trial = solve_within(few);
+    TimedSolve trial = solve_within(few);
     const double allowed = few * (patience - trial.setup_seconds) / trial.solve_seconds;
     if (trial.result.status != CgStatus::iteration_limit) return trial;
     if (allowed <= few) throw UnsupportedInput(far_behind);

@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path.cwd()
+AMGX_ADAPTER = ROOT / "peers/amgx.cpp"  # No package registry has the header that it needs.
 FOLDERS = "cli|examples|harness|kernels|matrices|operations|peers|suites|tests"
 TIDY = ["clang-tidy-14", "--quiet", f"--header-filter=^{ROOT}/({FOLDERS})/"]
 # Templates are checked where they are used. Checking the libraries' unused ones would take as long as all the rest.
@@ -52,6 +53,9 @@ def main() -> int:
     flags = read_flags(sys.argv[2:])
     fallback = flags[ROOT / "matrices/spec.cpp"]
     sources = [ROOT / name for name in subprocess.check_output(["git", "ls-files", "*.cpp"], text=True).splitlines()]
+    if AMGX_ADAPTER not in flags:
+        print("clang-tidy: peers/amgx.cpp is left out, since no build has found AmgX")
+        sources.remove(AMGX_ADAPTER)
     flags |= dict.fromkeys(ROOT.glob("examples/*/*.cpp"), flags[ROOT / "harness/device/probes.cpp"])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         clean = list(pool.map(lambda source: check(source, flags.get(source, fallback), cache), sources))
