@@ -18,7 +18,9 @@ namespace {
 constexpr std::array product_matrices{"banded:n=40000,width=3,values=unsymmetric",
                                       "stencil:points=27,n=20,values=unsymmetric", "fem:nodes=2000,values=unsymmetric",
                                       "circuit:n=50000,values=unsymmetric", "rmat:scale=14,degree=16"};
-constexpr std::array solver_matrices{"stencil:points=7,n=30,shift=0.001", "fem:nodes=2000,shift=0.001"};
+// The last is just large enough to be mirrored.
+constexpr std::array solver_matrices{"stencil:points=7,n=30,shift=0.001", "fem:nodes=2000,shift=0.001",
+                                     "stencil:points=7,n=43,shift=0.001"};
 constexpr std::int64_t vector_length = 100003;
 constexpr std::int64_t solver_iterations = 4;
 
