@@ -126,7 +126,5 @@ TEST(Solver, FallsBackUnlessTheMethodWasNamed) {
   EXPECT_THROW(Solver<Matrix>(Space(), OnDevice<Matrix>(convection(5, 1)).matrix, Krylov::cg), std::invalid_argument);
 }
 
-/// The long rows outgrow the first tables, and the sample misses some of them.
-
 }  // namespace
 }  // namespace sparsemark::test

@@ -59,6 +59,7 @@ void check_transpose_and_product(const Rows& a, std::size_t width) {
   EXPECT_TRUE(lists_of(detail::to_csr(Space(), *made, a.cols)) == product);
 }
 
+/// The long rows outgrow the first tables, and the sample misses some of them.
 TEST(SparseProduct, MatchesTheDefinitionWithColumnsInOrderOfFirstUse) {
   for (unsigned seed = 1; seed <= 12; ++seed) {
     SCOPED_TRACE(seed);
