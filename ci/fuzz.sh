@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 [[ $# -le 1 && ${1:-1} =~ ^[1-9][0-9]*$ ]] || die "usage: ci/fuzz.sh [SECONDS]"
-install_packages clang cmake libclang-rt-dev libfmt-dev libomp-dev ninja-build
+install_packages clang cmake libclang-rt-dev libfmt-dev libomp-dev ninja-build zlib1g-dev
 
 build=$root/build/fuzz
 cmake -S "$root/tests/fuzz" -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++ --log-level=WARNING

@@ -13,6 +13,7 @@
 #include "matrices/read/binary_arrays.hpp"
 #include "matrices/read/compressed_lines.hpp"
 #include "matrices/read/formats.hpp"
+#include "matrices/read/mat_datasets.hpp"
 #include "matrices/read/mat_elements.hpp"
 #include "matrices/support/limits.hpp"
 
@@ -36,6 +37,9 @@ class MatFile : public std::enable_shared_from_this<MatFile> {
     mat_.reset(Mat_Open(file_.path().c_str(), MAT_ACC_RDONLY));
     if (!mat_) fail_as_damaged(file_.name());
     if (Mat_GetVersion(mat_.get()) == MAT_FT_MAT5) elements_ = mat_elements(file_);
+#ifdef SPARSEMARK_HAS_HDF5
+    if (Mat_GetVersion(mat_.get()) == MAT_FT_MAT73) require_bounded_datasets(file_);
+#endif
     const auto compressed = [](const MatElement& element) { return element.compressed; };
     if (!may_be_compressed && std::any_of(elements_.begin(), elements_.end(), compressed))
       fail_as_damaged(file_.name());

@@ -20,6 +20,7 @@ struct Layout {
   std::size_t row = 0;
   std::size_t column = 1;
   std::optional<std::size_t> value = 2;
+  bool names_value = false;  ///< if so, a line that lacks it is an error, and no edge
 };
 
 std::optional<std::size_t> find_name(const Fields& names, std::initializer_list<const char*> spellings) {
@@ -38,6 +39,7 @@ std::optional<Layout> named_layout(const Fields& names) {
   if (!row || !column) return std::nullopt;
   Layout layout{names.size(), *row, *column,
                 find_name(names, {"value", "values", "val", "vals", "data", "weight", "v", "x", "w"})};
+  layout.names_value = layout.value.has_value();
   if (layout.value) return layout;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (i == *row || i == *column || names[i].empty()) continue;
@@ -56,7 +58,8 @@ Layout layout_of(std::string_view head) {
   for (auto count = take_title(rest) + 2; count > 0; --count) {
     auto line = take_line(head);
     line.remove_prefix(std::min(line.find_first_not_of("#% \t"), line.size()));
-    if (const auto layout = named_layout(Fields(line)); layout && layout->width == width) return *layout;
+    const auto layout = named_layout(Fields(line));
+    if (layout && (layout->width == width || (layout->names_value && layout->width == width + 1))) return *layout;
   }
   return width == 2 ? Layout{2, 0, 1, std::nullopt} : Layout{};
 }
@@ -226,7 +229,9 @@ bool looks_like_triplets(std::string_view head) {
   if (lines.empty()) return false;
   const Layout layout = layout_of(head);
   const auto is_entry = [&](const Fields& line) {
-    return line.size() == layout.width && parse_whole(line[layout.row]) && parse_whole(line[layout.column]);
+    const bool lacks_value = layout.names_value && layout.value == line.size();
+    return line.size() + (lacks_value ? 1 : 0) == layout.width && parse_whole(line[layout.row]) &&
+           parse_whole(line[layout.column]);
   };
   if (lines[0].size() != 2) return is_entry(lines[0]) || (lines[0].size() == 3 && lines[0].starts_with_wholes(3));
   // CSR text starts with two numbers too.

@@ -2,6 +2,9 @@
 
 #include <matio.h>
 #include <zlib.h>
+#ifdef SPARSEMARK_HAS_HDF5
+#include <hdf5.h>
+#endif
 
 #include "tests/matrices/saved_files.hpp"
 
@@ -128,6 +131,17 @@ TEST(Matlab, Version73IsReadWhereMatioHasHdf5) {
   Mat_Close(mat);
   EXPECT_EQ(file.entries(), (Entries{{{0, 2}, 7}, {{1, 0}, 0.5}}));
   EXPECT_EQ(file.b(), (HostArray<double>{0.5, 7}));
+#ifdef SPARSEMARK_HAS_HDF5
+  // A dataset that was never written takes no room, and reads as zeros.
+  const hsize_t length = 500'000'000;
+  const hid_t root = H5Fopen(file.spec().c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  const hid_t space = H5Screate_simple(1, &length, nullptr);
+  H5Ldelete(root, "Problem/A/data", H5P_DEFAULT);
+  H5Dclose(H5Dcreate2(root, "Problem/A/data", H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  H5Sclose(space);
+  H5Fclose(root);
+  EXPECT_HOLDS(file.error(), "its sparse matrices would expand to 4000 MB");
+#endif
 }
 
 TEST(Matlab, ACutOrLyingFileIsRefused) {

@@ -68,6 +68,7 @@ TEST(Triplets, ErrorsNameTheLineAndCause) {
       {"1 1 not known\n2 2 1\n", "a:1: "},
       {"1 1 NaN\n2 2 1\n", "a:1: 'NaN' is not a finite double"},
       {"1 1 1.5\n2 2\n3 3 1\n", "a:2: expected a line of ROW COLUMN VALUE, found '2 2'"},
+      {"row,col,value\n1,1,\n2,1,\n2,2,\n", "a:3: expected a line of ROW COLUMN VALUE"},
       {"1 1 1.5\n2 2 1,5\n", "a:2: '1,5' is not a number (use a decimal point"},
       {"1 1 1.5\n-2 2 1\n", "a:2: row '-2' is not a whole number"},
       {"2 2\n0 0 1.5\n1 2 1\n1 1 1\n", "a:3: column 2 is not from 0 to 1"}};
