@@ -20,5 +20,5 @@ for run in "${runs[@]}"; do
   commands+=(--base "${1@Q} run $run $options" --new "${2@Q} run $run $options")
 done
 
-export OMP_NUM_THREADS=${OMP_NUM_THREADS:-1} PYTHONPATH=$root/plots
+export OMP_NUM_THREADS=${OMP_NUM_THREADS:-1} PYTHONPATH=$root/plots SPARSEMARK_ENERGY=none
 exec "$venv/bin/python" -m sparsemark_report gate "${commands[@]}" --waivers "$root/ci/waivers.txt" "${@:3}"

@@ -52,6 +52,7 @@ void add_run(CLI::App& command, RunOptions& options) {
   for (const Suite& suite : suites()) {
     names.push_back(suite.name);
     if (suite.by_default) defaults.push_back(suite.name);
+    if (suite.core_by_default) defaults.push_back("and without --matrix the core of " + suite.name);
   }
   Settings& settings = options.settings;
   command.add_option("--config", options.output.study, "A TOML file of these options; the command line overrides it")
@@ -85,6 +86,12 @@ void add_run(CLI::App& command, RunOptions& options) {
       ->transform(one_of({"double", "float"}))
       ->capture_default_str();
   add_reorder(command, settings.reorder);
+  command
+      .add_option("--energy", settings.energy,
+                  "Where there are counters; best: tuned, our fastest and the fastest peer")
+      ->transform(one_of({"best", "all", "none"}))
+      ->envname("SPARSEMARK_ENERGY")
+      ->capture_default_str();
   command.add_option("--repetitions", settings.repetitions, "Samples of each case in each process")
       ->transform(whole_number(1, 10000));
   command.add_option("--processes", settings.processes, "Fresh processes in which to repeat the run")

@@ -20,8 +20,9 @@ namespace {
 
 void fill_in_defaults(Settings& settings) {
   if (settings.suites.empty()) {
+    settings.defaults = settings.matrices.empty();
     for (const Suite& suite : suites()) {
-      if (suite.by_default) settings.suites.push_back(suite.name);
+      if (suite.by_default || (suite.core_by_default && settings.defaults)) settings.suites.push_back(suite.name);
     }
   }
   if (settings.threads.empty()) {

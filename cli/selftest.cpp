@@ -21,6 +21,7 @@ Settings small_run(const Suite& suite) {
   settings.threads = {default_threads()};
   settings.repetitions = settings.processes = 1;
   settings.ceilings = false;
+  settings.energy = "none";
   return settings;
 }
 

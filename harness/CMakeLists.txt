@@ -15,6 +15,7 @@ add_library(sparsemark_harness STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
   device/matrix.cpp
   device/selection.cpp
+  energy.cpp
   machine.cpp
   measure.cpp
   profile.cpp

@@ -1,10 +1,13 @@
 #include "harness/measure.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "harness/device/device.hpp"
+#include "harness/energy.hpp"
 #include "harness/ranks.hpp"
+#include "harness/results/result.hpp"
 #include "harness/timing.hpp"
 #include "matrices/errors.hpp"
 
@@ -74,6 +77,33 @@ std::optional<Prepared> prepare_and_verify(const Group& group, const Case& one, 
   return prepared;
 }
 
+/// Energy takes far longer to measure than time. So by default a kernel gets it for `tuned`, the fastest of our
+/// variants and the fastest peer.
+bool wants_energy(const Record& record, const std::vector<Record>& group, const Settings& settings) {
+  const Operation operation = record.meaning.operation;
+  if (operation != Operation::product && operation != Operation::iteration && operation != Operation::solution)
+    return false;
+  const auto beats_it = [&](const Record& rival) {
+    return rival.ok() && rival.kernel == record.kernel && rival.peer == record.peer &&
+           Row{rival}.seconds() < Row{record}.seconds();
+  };
+  return settings.energy == "all" || record.variant == "tuned" || std::none_of(group.begin(), group.end(), beats_it);
+}
+
+std::optional<Energy> energy_of(const Prepared& prepared, const Sample& sample) {
+  static std::vector<EnergyCounter> counters = energy_counters();
+  if (counters.empty()) return std::nullopt;
+  double seconds = 0;
+  double operations = 0;
+  Energy energy;
+  energy.watts = watts_during(counters, [&] {
+    seconds += seconds_of_calls(prepared, sample.operations / prepared.operations);
+    operations += sample.operations;
+  });
+  for (const auto& [part, watts] : energy.watts) energy.joules += watts * seconds / operations;
+  return energy.watts.empty() ? std::nullopt : std::optional(energy);
+}
+
 }  // namespace
 
 std::vector<Record> unmeasured_group(const Group& group, Status status, const std::string& message) {
@@ -121,6 +151,12 @@ std::vector<Record> measure_group(const Group& group, const Settings& settings) 
     if (const double* own = records[i].counters.find("setup_seconds")) records[i].setup_seconds = *own;
     if (prepared[i]->trace) records[i].trace = prepared[i]->trace();
     records[i].samples = samples[next++];
+  }
+  // The counters would take in the flushes of a cold cache, and would leave out other ranks' nodes.
+  if (settings.energy == "none" || settings.cold() || ranks::count() > 1) return records;
+  for (std::size_t i = 0; i < prepared.size(); ++i) {
+    if (prepared[i] && wants_energy(records[i], records, settings))
+      records[i].energy = energy_of(*prepared[i], records[i].samples.front());
   }
   return records;
 }

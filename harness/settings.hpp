@@ -20,10 +20,12 @@ struct Settings {
   std::string cache = "warm";
   std::string reorder = "none";
   std::string precision = "double";
-  std::string shard;  ///< K/N, or empty for the whole
+  std::string energy = "best";  ///< the cases whose energy is measured: best, all or none
+  std::string shard;            ///< K/N, or empty for the whole
   int repetitions = 0;
   int processes = 0;
-  bool ceilings = true;  ///< measure the roofs even if their suite is not named
+  bool ceilings = true;   ///< measure the roofs even if their suite is not named
+  bool defaults = false;  ///< the user named no suite and no matrix
 
   /// The options of single suites that the user gave, as typed, by their names without the dashes.
   Named<std::string> suite_options;
@@ -32,8 +34,8 @@ struct Settings {
 
   int worker_threads = 0;  ///< the one of `threads` for which groups are being made
 
-  SPARSEMARK_FIELDS(suites, matrices, variant, kernel, threads, bind, profile, cache, reorder, precision, shard,
-                    repetitions, processes, ceilings, suite_options)
+  SPARSEMARK_FIELDS(suites, matrices, variant, kernel, threads, bind, profile, cache, reorder, precision, energy, shard,
+                    repetitions, processes, ceilings, defaults, suite_options)
 
   bool runs(const std::string& suite) const { return std::count(suites.begin(), suites.end(), suite) > 0; }
   bool full() const { return profile == "full"; }

@@ -23,19 +23,7 @@ class Stopwatch {
   }
 
   double seconds(const Prepared& prepared, std::int64_t calls) const {
-    if (!flush_ && !prepared.reset && !prepared.own_seconds) {
-      return slowest_seconds([&] {
-        for (std::int64_t call = 0; call < calls; ++call) prepared.run();
-      });
-    }
-    double total = 0;
-    for (std::int64_t call = 0; call < calls; ++call) {
-      if (prepared.reset) prepared.reset();
-      if (flush_) flush_();
-      const double wall = slowest_seconds(prepared.run);
-      total += prepared.own_seconds ? prepared.own_seconds() : wall;
-    }
-    return total;
+    return seconds_of_calls(prepared, calls, flush_);
   }
 
   /// How many calls fill a sample. It goes by wall time, which takes in the resets and flushes.
@@ -81,6 +69,22 @@ double slowest_seconds(const std::function<void()>& call) {
   if (ranks::count() > 1) device::fence();
   ranks::barrier();
   return ranks::max(fenced_seconds(call));
+}
+
+double seconds_of_calls(const Prepared& prepared, std::int64_t calls, const std::function<void()>& before_each) {
+  if (!before_each && !prepared.reset && !prepared.own_seconds) {
+    return slowest_seconds([&] {
+      for (std::int64_t call = 0; call < calls; ++call) prepared.run();
+    });
+  }
+  double total = 0;
+  for (std::int64_t call = 0; call < calls; ++call) {
+    if (prepared.reset) prepared.reset();
+    if (before_each) before_each();
+    const double wall = slowest_seconds(prepared.run);
+    total += prepared.own_seconds ? prepared.own_seconds() : wall;
+  }
+  return total;
 }
 
 std::vector<std::vector<Sample>> time_in_turn(const std::vector<const Prepared*>& cases, const Settings& settings) {

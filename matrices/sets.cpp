@@ -23,6 +23,14 @@ std::vector<Member> as_written(std::initializer_list<const char*> names) {
 // Results are compared by SPEC and fingerprint: a changed member starts a new history.
 const std::vector<Set>& sets() {
   static const std::vector<Set> table{
+      {"set:core",
+       "a 7-point grid in five sizes, and a mesh; every backend runs them by default",
+       {{"stencil:points=7,n=10"},
+        {"stencil:points=7,n=20"},
+        {"stencil:points=7,n=40"},
+        {"stencil:points=7,n=80"},
+        {"stencil:points=7,n=140"},
+        {"fem:nodes=150000"}}},
       {"set:regular",
        "a band and four stencils, each near 20 million entries",
        {{"banded:n=3e6,width=3"},
@@ -51,6 +59,8 @@ const std::vector<Set>& sets() {
         {"circuit:n=2e7"},
         {"rmat:scale=22,degree=24", false},
         {"random:n=5e6,degree=20", false}}},
+      {"set:solves-core", "3-D Poisson problems of 1,000 to 512,000 rows; every backend solves them by default",
+       as_written({"poisson:dim=3,n=10", "poisson:dim=3,n=20", "poisson:dim=3,n=40", "poisson:dim=3,n=80"})},
       {"set:solves", "six unshifted positive definite problems of 200,000 to a million rows, for a CPU",
        as_written({"poisson:dim=2,n=1000", "poisson:dim=3,n=100", "poisson:dim=3,n=100,jump=1000",
                    "poisson:dim=3,n=100,anisotropy=100", "mesh:cells=500000,boundary=dirichlet", "elasticity:n=40"})},

@@ -191,6 +191,15 @@ Row* fastest(const Rows& rows, const std::function<bool(const Row&)>& wanted) {
   return best;
 }
 
+std::vector<std::string> tied_with(const Row& best, const Rows& rows, const std::function<bool(const Row&)>& wanted) {
+  std::vector<std::string> names{best.variant};
+  const double reach = std::max(best.quantile(0.75), best.samples.size() < 3 ? 1.1 * best.seconds() : 0);
+  for (const Row* row : rows) {
+    if (row != &best && wanted(*row) && row->quantile(0.25) <= reach) names.push_back(row->variant);
+  }
+  return names;
+}
+
 Row* fastest_of(const Rows& rows, const std::string& variant) {
   return fastest(rows, [&](const Row& row) { return row.variant == variant; });
 }

@@ -46,6 +46,8 @@ struct Suite {
   std::vector<Group> (*groups)(const Settings&);
   std::vector<SuiteOption> options;
   bool by_default = false;
+  /// It runs unasked only on the inputs that all backends share, since a user's matrix might keep it for hours.
+  bool core_by_default = false;
   Response reorder = Response::refuses;
   Response precision = Response::refuses;
   /// Whether it runs on all ranks under a launcher, keeping the promises in harness/ranks.hpp.
@@ -94,5 +96,9 @@ std::vector<ListedVariant> listed(const std::vector<Variant<Kind>>& variants, co
 /// The fastest of the rows that are `wanted`, or null if none is.
 Row* fastest(const Rows& rows, const std::function<bool(const Row&)>& wanted);
 Row* fastest_of(const Rows& rows, const std::string& variant);
+
+/// The variant of `best`, then the others of those `wanted` that tie with it: their quartiles overlap or, where too few
+/// samples show the noise, their times are within 10%.
+std::vector<std::string> tied_with(const Row& best, const Rows& rows, const std::function<bool(const Row&)>& wanted);
 
 }  // namespace sparsemark::detail

@@ -19,7 +19,7 @@ Json common_fields(const Row& row, std::size_t family, const std::string& backen
                {"run_name", row.name()}, {"run_type", "iteration"}, {"repetitions", row.samples.size()},
                {"threads", 1},           {"backend", backend},      {"verified", row.ok()}};
   json.update(encoded<Record>(row));
-  for (const char* apart : {"message", "plot", "trace", "samples"}) json.erase(apart);
+  for (const char* apart : {"message", "plot", "trace", "energy", "samples"}) json.erase(apart);
   return json;
 }
 
@@ -57,6 +57,7 @@ Json median_of(const Json& common, const Row& row) {
                {"flops_per_second", row.work.flops / median}});
   json.update(encoded(row.trace));
   json.update(encoded(row.standing));
+  if (row.energy) json["energy"] = encoded(*row.energy);
   for (const auto& [name, value] : row.figures) {
     json[name] = value == std::floor(value) && value < 1e15 ? Json(static_cast<std::int64_t>(value)) : Json(value);
   }

@@ -98,6 +98,13 @@ struct Sample {
   SPARSEMARK_FIELDS(operations, seconds, cpu_seconds, process)
 };
 
+/// From a run of its own, which is long enough for the counters.
+struct Energy {
+  double joules = 0;  ///< for one operation, in all the parts of `watts`
+  Counters watts;     ///< of each part that has a counter: gpu, cpu or dram
+  SPARSEMARK_FIELDS(joules, watts)
+};
+
 /// What became of one case. The members from `work` on are for one that is ok.
 struct Record {
   std::string suite;
@@ -121,10 +128,11 @@ struct Record {
   std::optional<std::int64_t> operations_per_call;
   Counters counters;
   Trace trace;
+  std::optional<Energy> energy;
   std::vector<Sample> samples;
   SPARSEMARK_FIELDS(suite, kernel, variant, peer, meaning, matrix, size, parameters, host_threads, facts, plan,
                     gains_from, status, message, work, setup_seconds, error, operations_per_call, counters, trace,
-                    samples)
+                    energy, samples)
 
   bool ok() const { return status == Status::ok; }
   bool is_probe() const { return meaning.operation == Operation::probe; }

@@ -18,7 +18,7 @@ std::string contest_of(const Row& row) {
   return path_of(row, row.parameters.value_or_empty("ranks") + row.parameters.value_or_empty("reorder"));
 }
 
-/// Counters take the mean, so that parts still add up to their whole. The trace stays the first process's.
+/// Counters take the mean, so that parts still add up to their whole. The trace and the energy are the first process's.
 void add_process(Row& row, const Record& next, int processes) {
   for (const auto& [name, value] : next.counters) row.counters[name] += (value - row.counters[name]) / processes;
   row.error = std::max(row.error, next.error);

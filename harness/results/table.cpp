@@ -70,6 +70,17 @@ std::string case_line(const Row& row, const std::string& variant) {
                      row.setup_seconds >= 1e-5 && row.facts ? duration_text(row.setup_seconds) : "-");
 }
 
+std::string energy_text(double joules) {
+  if (joules >= 0.9995) return three_digits(joules) + " J";
+  return joules >= 0.9995e-3 ? three_digits(joules * 1e3) + " mJ" : three_digits(joules * 1e6) + " uJ";
+}
+
+std::string energy_note(const Energy& energy) {
+  std::vector<std::string> parts;
+  for (const auto& [part, watts] : energy.watts) parts.push_back(printable(part));
+  return fmt::format("Energy is all that these parts drew meanwhile, idle power included: {}.", fmt::join(parts, ", "));
+}
+
 std::string summary(const Result& result, bool name_threads) {
   std::map<std::string, std::map<std::string, std::vector<double>>> speedups;
   std::map<std::string, std::map<std::string, std::map<std::string, int>>> gaining;
@@ -127,6 +138,10 @@ std::string result_table(const Result& result, Named<TableStyle> styles) {
     const std::string title = heading(row, style) + threads_text(row, name_threads);
     std::string& block = blocks[title + std::to_string(row.size.value_or(0))];
     block += (block.empty() ? title + "\n" : "") + case_line(row, fmt::format("{:<{}}", label(row, style), width));
+    if (row.energy) {
+      block.insert(block.size() - 1, fmt::format("  {:>8}", energy_text(row.energy->joules)));
+      notes.insert(energy_note(*row.energy));
+    }
     if (row.gains_from) block.insert(block.size() - 1, "  by " + printable(*row.gains_from));
     if (!style.note.empty()) notes.insert(style.note);
     if (row.standing.roof_note) notes.insert("* Above the roof: " + printable(*row.standing.roof_note) + ".");

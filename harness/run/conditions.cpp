@@ -1,6 +1,5 @@
 #include "harness/run/conditions.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <hwloc.h>
 #include <sched.h>
@@ -12,6 +11,7 @@
 #include <set>
 #include <thread>
 
+#include "harness/nvml.hpp"
 #include "harness/ranks.hpp"
 #include "harness/results/build_info.hpp"
 #include "harness/timing.hpp"
@@ -41,14 +41,6 @@ double busy_seconds(const cpu_set_t& ours) {
     if (CPU_ISSET(processor, &ours)) ticks += user + nice + system;
   }
   return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
-}
-
-/// Calls a function of NVIDIA's management library, which comes with the driver. True if it succeeded.
-template <class... Arguments>
-bool nvml(const char* name, Arguments... arguments) {
-  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
-  const auto function = library != nullptr ? reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name)) : nullptr;
-  return function != nullptr && function(arguments...) == 0;
 }
 
 }  // namespace
@@ -92,9 +84,8 @@ void observe_host(Conditions& conditions) {
 }
 
 void observe_gpu(const std::string& address, Conditions& conditions) {
-  static const bool nvidia = nvml("nvmlInit_v2");
-  void* gpu = nullptr;
-  if (!nvidia || !nvml("nvmlDeviceGetHandleByPciBusId_v2", address.c_str(), &gpu)) {
+  void* const gpu = nvml_device(address);
+  if (gpu == nullptr) {
     std::ifstream("/sys/bus/pci/devices/" + lower_case(address) + "/gpu_busy_percent") >> conditions.gpu_busy_percent;
     return;
   }

@@ -162,7 +162,9 @@ void run_tasks(const Settings& settings, const GroupsByThreads& groups, Saver sa
   for (const Task& task : tasks) {
     if (last == nullptr || !worker->alive() || task.process != last->process || task.threads != last->threads) {
       worker.reset();
-      worker = start(settings, task.threads);
+      Settings own = settings;
+      if (task.process > 0) own.energy = "none";  // It is slow to measure, and one process is enough.
+      worker = start(own, task.threads);
       WorkerDescription description = worker->description();
       description.threads.host_threads = task.threads;
       for (const RunEvent& event : journal.events()) {

@@ -4,11 +4,11 @@
 namespace sparsemark::detail {
 namespace {
 
-/// A quick run on a CPU has time for one stencil and one mesh.
+/// A quick run on a CPU has time for the core alone.
 std::vector<std::string> default_matrices(const Settings& settings) {
-  if (settings.full()) return {"set:regular-large"};
-  if (device::is_gpu()) return {"set:regular"};
-  return {"stencil:points=7,n=140,shift=0.001", "fem:nodes=150000,shift=0.001"};
+  if (settings.full()) return {"set:core", "set:regular-large"};
+  if (device::is_gpu()) return {"set:core", "set:regular"};
+  return {"set:core"};
 }
 
 template <class T>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <cmath>
 
 #include "harness/results/text.hpp"
@@ -210,7 +211,9 @@ std::string answer(const Rows& rows) {
   for (const Row* row : rows) {
     if (row->plan) return fmt::format("The jobs ran {}. So the policies differ only in their order.", *row->plan);
   }
-  std::string text = fmt::format("{} ends soonest, in {}", best.variant, duration_text(best.seconds()));
+  const auto tied = tied_with(best, rows, [](const Row&) { return true; });
+  std::string text = fmt::format("{} {}, in {}", fmt::join(tied, " and "), tied.size() > 1 ? "tie" : "ends soonest",
+                                 duration_text(best.seconds()));
   for (const std::string baseline : {"sequential", "random"}) {
     const std::string name = "over_" + baseline;
     if (best.counters.find(name) == nullptr) continue;

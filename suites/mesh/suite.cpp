@@ -74,9 +74,12 @@ bool is_renumbered(const Row& row) { return row.parameters.find("reorder") != nu
 
 /// For the strategies of one operator. CSR is a reference, and no cure for a code that keeps LDU form.
 std::string answer(const Rows& rows) {
-  const Row* best = fastest(rows, [](const Row& row) { return row.variant != "csr"; });
+  const auto is_cure = [](const Row& row) { return row.variant != "csr"; };
+  const Row* best = fastest(rows, is_cure);
   if (best == nullptr) return {};
-  std::string text = fmt::format("{} for {}", best->variant, best->kernel);
+  const auto tied = tied_with(*best, rows, is_cure);
+  std::string text =
+      fmt::format("{}{} for {}", tied.size() > 1 ? "a tie of " : "", fmt::join(tied, " and "), best->kernel);
   std::vector<std::string> gains;
   for (const char* baseline : {"serial", "atomic"}) {
     const Row* other = fastest_of(rows, baseline);

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <cmath>
 #include <optional>
 
@@ -126,8 +127,11 @@ std::optional<int> saturation(const Rows& rows, const std::string& policy) {
 
 std::string answer(const Rows& rows, const Row& best) {
   const int threads = best.host_threads;
-  std::string text = fmt::format("On {} thread{}, {} is fastest at {} GB/s", threads, threads == 1 ? "" : "s",
-                                 best.variant, three_digits(best.work.effective_bytes / best.seconds() / 1e9));
+  const auto tied =
+      tied_with(best, rows, [&](const Row& row) { return is_policy(row) && row.host_threads == threads; });
+  std::string text = fmt::format("On {}, {} {} at {} GB/s", counted(threads, "thread"), fmt::join(tied, " and "),
+                                 tied.size() > 1 ? "tie" : "is fastest",
+                                 three_digits(best.work.effective_bytes / best.seconds() / 1e9));
   const Row* even =
       fastest(rows, [&](const Row& row) { return row.variant == "static" && row.host_threads == threads; });
   if (even != nullptr && even != &best) text += fmt::format(", {:.2f}x static", even->seconds() / best.seconds());

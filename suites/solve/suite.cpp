@@ -51,26 +51,32 @@ std::vector<Group> cg_groups(const Settings& settings) {
 }
 
 std::vector<std::string> default_systems(const Settings& settings) {
-  if (settings.full()) return {device::is_gpu() ? "set:solves-large" : "set:solves"};
+  if (settings.defaults) return {"set:solves-core"};
+  if (settings.full()) return {"set:solves-core", device::is_gpu() ? "set:solves-large" : "set:solves"};
   return {"poisson:dim=2,n=150", "elasticity:n=8"};
 }
 
-/// CG's own kernels need a known solution, so a given b leaves them out.
+/// CG's own kernels need a known solution, so a given b leaves them out. A default run has time for `tuned` alone.
 std::vector<Group> groups(const Settings& settings) {
   const std::string rhs = settings.suite_options.value_or_empty("rhs");
   if (!rhs.empty() && (settings.in_float() || settings.rcm()))
     GivenOption(settings, "rhs").refuse("it goes with neither --precision float nor --reorder");
   if (std::filesystem::is_other(rhs))
     GivenOption(settings, "rhs").refuse("each worker reads it, so it cannot be a pipe");
-  if (settings.in_float()) return cg_groups<float>(settings);
-  std::vector<Group> groups = rhs.empty() ? cg_groups<double>(settings) : std::vector<Group>();
+  if (!rhs.empty() && settings.defaults) GivenOption(settings, "rhs").refuse("name the solve suite and a matrix");
+  std::vector<Group> groups;
+  if (rhs.empty() && !settings.defaults)
+    groups = settings.in_float() ? cg_groups<float>(settings) : cg_groups<double>(settings);
+  if (settings.in_float()) return groups;
   for (const auto& spec : matrices_of(settings, default_systems(settings), SetValues::positive_definite)) {
     GroupOf<TimeToSolution> group(spec, settings, spec, rhs, tolerance_of(settings));
     const auto prepare = [samples = settings.repetitions](const auto& problem, const auto& variant) {
       return problem.prepare(variant, samples);
     };
-    for (const auto& variant : registry().of<SolveOperation>())
-      group.add("time-to-solution", {Operation::solution}, variant, prepare);
+    for (const auto& variant : registry().of<SolveOperation>()) {
+      if (!settings.defaults || variant.name == "tuned")
+        group.add("time-to-solution", {Operation::solution}, variant, prepare);
+    }
     groups.push_back(group);
   }
   return groups;
@@ -82,6 +88,7 @@ Suite solve_suite() {
   Suite suite("solve", "time to solution, with the set-up; and a whole solve by CG under each preconditioner", groups);
   suite.options = {{"rhs", "FILE", "b, or `archive` for the one that comes with the matrix; by default all ones"},
                    {"tol", "T", "On |b - Ax| / |b|; by default 1e-6"}};
+  suite.core_by_default = true;
   suite.reorder = suite.precision = Response::follows;
   suite.variants = listed(registry().of<SolveOperation>());
   suite.table.note = "In the solve suite, a time is of the whole solve. Under time-to-solution it includes the set-up.";

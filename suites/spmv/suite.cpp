@@ -7,7 +7,7 @@ namespace {
 
 std::vector<std::string> inputs(const Settings& settings) {
   const std::string size = settings.full() ? "-large" : "";
-  return matrices_of(settings, {"set:regular" + size, "set:irregular" + size}, SetValues::unsymmetric);
+  return matrices_of(settings, {"set:core", "set:regular" + size, "set:irregular" + size}, SetValues::unsymmetric);
 }
 
 /// Each peer may transpose by itself, or take a transposed copy.

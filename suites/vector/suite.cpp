@@ -7,7 +7,7 @@ namespace {
 template <class T>
 std::vector<Group> groups_in(const Settings& settings) {
   const std::vector<int> powers = settings.full()    ? std::vector{12, 15, 18, 21, 24, 27}
-                                  : device::is_gpu() ? std::vector{20, 27}
+                                  : device::is_gpu() ? std::vector{18, 20, 25, 27}
                                                      : std::vector{18, 25};
   std::vector<Group> groups;
   for (const int power : powers) {

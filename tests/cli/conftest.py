@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PATIENCE = 1800  # seconds; only so that a hung program cannot hang the tests
 FOR_ANY_MATRIX = "^(?!mkl-symmetric|mkl-bsr|cusparse-bsr)"  # A test that wants those formats names its own variants.
+QUIET = {"SPARSEMARK_OFFLINE": "1", "SPARSEMARK_ENERGY": "none"}  # Energy takes a second a case on a GPU.
 LOCAL = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
 
 
@@ -26,7 +27,7 @@ class Programs:
         return subprocess.Popen(
             [Path(os.environ["SPARSEMARK_BIN"]) / program, *map(str, arguments)],
             cwd=self.folder,
-            env={**plain, "SPARSEMARK_OFFLINE": "1", **(env or {})},
+            env={**plain, **QUIET, **(env or {})},
             **options,
         )
 
@@ -116,7 +117,7 @@ class Launcher:
     def __call__(self, ranks, *arguments, status=0, program="sparsemark", env=None, through=()):
         plain = {name: value for name, value in os.environ.items() if not name.startswith(("OMP_", "GOMP_"))}
         # Open MPI leaks at exit.
-        plain |= {"SPARSEMARK_OFFLINE": "1", "ASAN_OPTIONS": "detect_leaks=0"}
+        plain |= {**QUIET, "ASAN_OPTIONS": "detect_leaks=0"}
         program = Path(os.environ["SPARSEMARK_BIN"]) / program
         command = [
             "mpirun",

@@ -33,7 +33,7 @@ def test_every_job_and_policy_verifies_and_is_set_against_the_baselines(sparsema
 
     findings = result["context"]["findings"]
     assert [finding["matrix"] for finding in findings] == ["9 jobs", "16 jobs"]
-    assert all(("ends soonest" if on_gpu else "ran in turn, because") in finding["text"] for finding in findings)
+    assert all(("The lower bound is" if on_gpu else "ran in turn, because") in finding["text"] for finding in findings)
     assert all(len(job["series"].get("slowdown_beside", [])) == (72 if on_gpu else 0) for job in jobs[:8])
 
 

@@ -23,6 +23,14 @@ def test_the_default_suites_give_a_valid_result_a_table_and_plots(sparsemark, tm
     assert (tmp_path / "report/roofline.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_default_run_has_the_core_that_every_backend_shares(sparsemark):
+    rows = sparsemark.cases("--variant", "^tuned$", "--kernel", "^(spmv|cg)$", "--shard", "1/99")
+    assert {(row["kernel"], row["rows"]) for row in rows} == {("spmv", 1000)}
+    rows = sparsemark.cases("--kernel", "time-to-solution")
+    assert [(row["variant"], row["rows"]) for row in rows] == [("tuned", n**3) for n in (10, 20, 40, 80)]
+    assert "name the solve suite" in sparsemark.error("run", "--rhs", "b.txt")
+
+
 @pytest.mark.parametrize("samples", [1, 2])
 def test_the_tables_give_a_spread_only_for_several_samples(sparsemark, samples):
     options = ["--variant", "csr-row", "--no-ceilings", "--repetitions", samples, "--out", "result.json"]

@@ -33,7 +33,9 @@ def test_the_schedule_suite_verifies_and_counts_imbalance(sparsemark, backend, s
     assert result["context"]["workers"][1]["omp_proc_bind"] == "close"
     (finding,) = result["context"]["findings"]
     best = min(POLICIES, key=lambda name: rows[2, name]["real_time"])
-    assert finding["text"].startswith(f"On 2 threads, {best} is fastest")
+    tied = [name for name in POLICIES if rows[2, name]["real_time"] <= 1.1 * rows[2, best]["real_time"]]
+    named, verb = re.match("On 2 threads, (.*?) (is fastest|tie) at", finding["text"]).groups()
+    assert (named.split()[0], set(named.split(" and ")), verb == "tie") == (best, set(tied), len(tied) > 1)
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86 assembly")

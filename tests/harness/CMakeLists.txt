@@ -1,4 +1,5 @@
-sparsemark_add_executable(test_harness test_conditions.cpp test_results.cpp test_schedule.cpp test_selection.cpp test_verify.cpp)
+sparsemark_add_executable(test_harness test_conditions.cpp test_energy.cpp test_results.cpp test_schedule.cpp
+  test_selection.cpp test_verify.cpp)
 target_link_libraries(test_harness PRIVATE sparsemark_operations GTest::gtest_main OpenMP::OpenMP_CXX)
 gtest_discover_tests(test_harness DISCOVERY_MODE PRE_TEST)
 

@@ -18,7 +18,7 @@ TEST(Spec, OptionsMayBeTypedLoosely) {
 TEST(Spec, MistakesAreSeenWithoutLoadingAndSayWhatIsValid) {
   const std::map<std::string, std::string> cases{
       {"bandit:n=5", "no such file or generator; the generators are banded, stencil, fem, circuit, rmat, random, tile"},
-      {"set:all", "unknown set; the sets are set:regular, set:irregular"},
+      {"set:all", "unknown set; the sets are set:core, set:regular"},
       {"banded:size=5", "unknown option 'size'; the options are n, width, shift, values, seed"},
       {"rmat:values=unsymmetric", "unknown option 'values'"},
       {"banded:n=5,N=6", "n is given twice"},
