@@ -42,8 +42,9 @@ find_program(SPARSEMARK_PYTHON python3 HINTS "${SPARSEMARK_CACHE}/venv/bin")
 add_custom_target(figures
   COMMAND env PYTHONPATH=plots "${SPARSEMARK_PYTHON}" docs/tools/figures.py .
   COMMAND env PYTHONPATH=plots "${SPARSEMARK_PYTHON}" docs/tools/tables.py .
+  COMMAND env PYTHONPATH=plots "${SPARSEMARK_PYTHON}" docs/tools/reference.py .
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  COMMENT "Making the docs' figures and tables from results/"
+  COMMENT "Making the docs' figures and tables, and the report's summary, from results/"
   USES_TERMINAL)
 
 if(SPARSEMARK_BUILD_TESTS)

@@ -13,6 +13,7 @@ from manual import pages, result_files, run_tool
 from matplotlib.figure import Figure
 
 from sparsemark_report.errors import InputError
+from sparsemark_report.fields import result_stem
 from sparsemark_report.figures import cascade, matrices
 from sparsemark_report.figures.style import house_style, render
 from sparsemark_report.model import Result
@@ -24,7 +25,7 @@ LINK = re.compile(r"figures/([\w.-]+)\.(png|svg|pdf)\b")
 
 
 def preference(result: Result) -> tuple[bool, bool, bool, int]:
-    """Reference results before results, doubles in their own order first, then a GPU's, then the most cases."""
+    """Reference results before studies, doubles in their own order first, then a GPU's, then the most cases."""
     run = result.runs[0]
     return result.path.parent.name == "studies", bool(run.form), run.multiprocessors is None, -len(result.timed)
 
@@ -35,7 +36,7 @@ def drawings(name: str, results: Sequence[Result]) -> Iterator[Callable[[], Figu
         yield partial(cascade.draw, [run for result in results for run in result.runs])
     for result in results:
         kind = "cpu" if result.runs[0].multiprocessors is None else "gpu"
-        plots = {name, name.removeprefix(f"{kind}-"), name.removeprefix(f"{result.path.stem}-")}
+        plots = {name, name.removeprefix(f"{kind}-"), name.removeprefix(f"{result_stem(result.path)}-")}
         yield from (partial(plot.draw, result) for plot in RESULT_PLOTS if plot.name in plots)
         for run in reversed(illustrated(result)):
             yield from (partial(plot.draw, run) for plot in RUN_PLOTS if plot.name in plots)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from .latex import as_latex
 from .model import PROBE, TUNED, Case, Measured, Run
 from .suites import SUITES
 from .tables import Cell, Table, as_csv, as_markdown, markdown_text, number, percent
-from .text import counted, duration_text, full_label, ratio_text, three_digits
+from .text import counted, duration_text, energy_text, full_label, printable, ratio_text, three_digits
 
 FIGURES = ("Time", "Spread", "GB/s", "GFLOP/s", "Of roof", "Vs best peer", "Set-up")
 HEADINGS = ("Kernel", "Input", "Variant", *FIGURES, "Notes")
@@ -18,6 +19,7 @@ CSV_COLUMNS = (
     *("memory_level", "roof_share", "roof_note", "best_peer", "speedup", "setup_seconds", "payback_calls"),
     *("plan", "message", "parameters"),
     *(name for suite in SUITES.values() for name in suite.fields),
+    *("label", "joules", "energy_parts"),
 )
 
 
@@ -28,6 +30,8 @@ def parameters_text(case: Case) -> str:
 def notes(case: Measured) -> Iterator[str]:
     if case.iterations is not None:
         yield counted(case.iterations, "iteration")
+    if case.joules:
+        yield energy_text(case.joules, case.energy_parts)
     if case.gains_from:
         yield f"gains from {case.gains_from}"
     if case.plan:
@@ -84,10 +88,20 @@ def markdown(runs: Sequence[Run]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
+def latex(runs: Sequence[Run]) -> str:
+    """Without the probes of the roofs. A comment names each run."""
+    blocks = []
+    for run in runs:
+        comment = f"% {printable(run.title)}" + ("" if run.complete else f". {INCOMPLETE}")
+        blocks.append(f"{comment}\n{as_latex(case_table(split_probes(run)[0]))}")
+    return "\n\n".join(blocks) + "\n"
+
+
 def csv_fields(run: Run, case: Case) -> dict[str, object]:
     row = {"file": str(run.path), "host_threads": run.threads, **vars(run), **vars(case), **vars(case.input)}
     row |= {"suite": case.suite.name, "parameters": parameters_text(case)}
     if isinstance(case, Measured):
+        row |= {"energy_parts": " ".join(case.energy_parts)}
         row |= {**case.own, **{f"counters.{name}": value for name, value in case.counters.items()}}
     return row
 

@@ -1,5 +1,7 @@
 """Fields of a JSON object and lines of a text file, checked as they are read. An error names the field or line."""
 
+import gzip
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +60,20 @@ def optional(json: Json, field: str) -> float | None:
 
 def count(json: Json, field: str) -> int | None:
     return int(number(json, field)) if field in json else None
+
+
+def result_bytes(path: Path) -> bytes:
+    """A file named .gz is inflated."""
+    with blaming(path, "read"):
+        content = path.read_bytes()
+    try:
+        return gzip.decompress(content) if path.suffix.lower() == ".gz" else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: truncated or not gzip: {error}") from error
+
+
+def result_stem(path: Path) -> str:
+    return path.with_suffix("").stem if path.suffix.lower() == ".gz" else path.stem
 
 
 def numbered_lines(path: Path) -> list[tuple[int, str]]:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from .groups import grouped
 from .model import ITERATION, PROBE, SOLUTION, TUNED, Measured, Result, Run
-from .speedups import mean, speedup
-from .text import counted, duration_text, ratio_text, short_labels
+from .speedups import is_tie, leaders, mean, speedup
+from .text import counted, duration_text, energy_text, ratio_text, short_labels
 
 # A case that reaches less than this share of a bound is not held back by it.
 NEAR = 1 / 3
@@ -18,6 +18,7 @@ CROWDED = 0.5  # Past this share of the last cache, others' data may well push a
 UNEVEN = 1.25  # the slowest thread over the mean
 WHOLE_ROWS = ("csr-row", "csr-vector")  # kernels that never split a row
 CG_LAUNCHES = 3  # the fewest that an iteration takes
+STANDINGS = {1: "wins", 0: "ties", -1: "loses"}
 
 
 @dataclass(frozen=True)
@@ -90,15 +91,31 @@ class Verdict:
 
     label: str
     cases: tuple[Measured, ...]  # the fastest first
-    limit: Limit  # of the fastest
+    leaders: tuple[Measured, ...]  # those that the noise does not tell from the fastest
+    limit: Limit  # of the first of those
 
     @property
     def best(self) -> Measured:
-        return self.cases[0]
+        return self.leaders[0]
+
+    @property
+    def leading_variants(self) -> list[str]:
+        return list(dict.fromkeys(case.variant for case in self.leaders))
+
+    @property
+    def winner(self) -> str | None:
+        return self.best.variant if len(self.leading_variants) == 1 else None
+
+    def standing(self, case: Measured) -> int | None:
+        """1 if it is surely faster than the best peer, -1 if surely slower, and 0 if they tie."""
+        peer = next((rival for rival in self.cases if rival.peer and rival.variant == case.best_peer), None)
+        if peer is None:
+            return None
+        return 0 if is_tie(case, peer) else 1 if case.seconds < peer.seconds else -1
 
     @property
     def ours(self) -> Measured | None:
-        return next((case for case in self.cases if not case.peer), None)
+        return next((case for case in (*self.leaders, *self.cases) if not case.peer), None)
 
     @property
     def text(self) -> str:
@@ -106,24 +123,27 @@ class Verdict:
 
     def sentences(self) -> Iterator[str]:
         best = self.best
-        standing = "is fastest" if len(self.cases) > 1 else "ran alone"
+        standing = f"{best.variant}{', a peer,' * best.peer} {'is fastest' if len(self.cases) > 1 else 'ran alone'}"
+        if not self.winner:
+            standing = f"{listed(self.leading_variants)} tie"
         where = f" on {counted(best.threads, 'host thread')}" if best.suite.thread_sweep else ""
         length = f" of {counted(best.iterations, 'iteration')}" if best.iterations else ""
         share = "" if best.share is None else f", {best.share:.0%} of the {best.roof} roof"
         time = f"{duration_text(best.seconds)} per {best.unit}{length}"
-        yield f"{best.variant}{', a peer,' if best.peer else ''} {standing}{where}: {time}{share}."
+        yield f"{standing}{where}: {time}{share}."
+        if best.joules:
+            yield f"{'That' if self.winner else best.variant} takes {energy_text(best.joules, best.energy_parts)}."
         if best.roof_note:
             yield f"It is above the roof: {best.roof_note}."
-        if self.ours and (lead := speedup(self.ours, self.cases)) and lead.interval:
-            doubt = "; the difference is within the noise" if lead.interval.low <= 1 <= lead.interval.high else ""
+        if (ours := self.ours) and ours.speedup and self.standing(ours):
             if best.peer:
-                yield f"Our best, {self.ours.variant}, is {ratio_text(lead.over_best)} as fast{doubt}."
+                yield f"Our best, {ours.variant}, is {ratio_text(ours.speedup)} as fast."
             else:
-                yield f"That is {ratio_text(lead.over_best)} as fast as the best peer, {best.best_peer}{doubt}."
+                yield f"That is {ratio_text(ours.speedup)} as fast as the best peer, {ours.best_peer}."
         evidence = f" ({self.limit.evidence})" if self.limit.evidence else ""
         yield f"The limit is {self.limit.name}{evidence}."
         for variant, own in grouped(self.cases, lambda case: case.variant).items():
-            if own[0] is not best and (bound := link(own[0])):
+            if variant != best.variant and (bound := link(own[0])):
                 yield f"For {variant} it is {bound.name} ({bound.evidence})."
 
 
@@ -143,19 +163,35 @@ class Topic:
         return " ".join(self.sentences())
 
     def sentences(self) -> Iterator[str]:
-        winners = tally([verdict.best.variant for verdict in self.verdicts])
-        yield f"On {counted(len(self.verdicts), 'matrix' if self.on_matrices else 'length')}, the fastest is {winners}."
-        tuned = (speedup(case, each.cases) for each in self.verdicts for case in each.cases if case.variant == TUNED)
-        if len(leads := sorted(filter(None, tuned), key=lambda lead: lead.over_best)) > 1:
+        inputs = counted(len(self.verdicts), "matrix" if self.on_matrices else "length")
+        tuned = [(each, case) for each in self.verdicts for case in each.cases if case.variant == TUNED]
+        leads = sorted(
+            filter(None, (speedup(case, each.cases) for each, case in tuned)), key=lambda lead: lead.over_best
+        )
+        if len(leads) > 1:
+            standings = Counter(each.standing(case) for each, case in tuned)
+            record = listed([f"{verb} on {standings[sign]:,}" for sign, verb in STANDINGS.items() if standings[sign]])
+            yield f"Against the best peer on each of {inputs}, tuned {record}."
             average, low, high = (ratio_text(lead.over_best) for lead in (mean(leads), leads[0], leads[-1]))
-            yield f"Over the best peer, tuned averages {average} (geometric mean; from {low} to {high})."
+            yield f"It averages {average} (geometric mean; from {low} to {high})."
+        elif all(len(verdict.cases) == 1 for verdict in self.verdicts):
+            largest = max(self.verdicts, key=lambda each: each.best.entries or each.best.input.size or 0)
+            yield f"On {largest.label}, the largest of {inputs}, {largest.text}"
+            return
+        else:
+            winners = [verdict.winner or "a tie" for verdict in self.verdicts]
+            yield f"On {inputs}, the fastest {'tie' if set(winners) == {'a tie'} else f'is {tally(winners)}'}."
         if any(verdict.limit != UNKNOWN for verdict in self.verdicts):
             yield f"The limit is {tally([verdict.limit.name for verdict in self.verdicts])}."
 
 
+def listed(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+
+
 def tally(names: Sequence[str]) -> str:
-    *others, last = [f"{name} on {count:,}" for name, count in Counter(names).most_common()]
-    return f"{', '.join(others)} and {last}" if others else names[0]
+    counts = Counter(names).most_common()
+    return listed([f"{name} on {count:,}" for name, count in counts]) if len(counts) > 1 else names[0]
 
 
 def topics(result: Result) -> list[Topic]:
@@ -170,7 +206,8 @@ def topics(result: Result) -> list[Topic]:
         most = max(case.threads for case in cases)
         rivals = (case for case in cases if case.suite.thread_sweep or case.threads == most)
         ranked = tuple(sorted(rivals, key=lambda case: case.seconds))
-        return Verdict(label, ranked, limit(ranked[0], runs[ranked[0].threads]))
+        first = leaders(ranked)
+        return Verdict(label, ranked, tuple(first), limit(first[0], runs[first[0].threads]))
 
     found = []
     for (_, name), cases in grouped(timed, lambda case: (case.suite, title(case))).items():

@@ -91,7 +91,7 @@ ABOVE = "the given ceiling is lower than this machine can reach"
 def with_given(results: Sequence[Result], givens: Sequence[Given]) -> list[Result]:
     """One that names no file is for all, which must then be of one platform."""
     for given in givens:
-        if given.result is None and len({result.runs[0].platform for result in results}) > 1:
+        if given.result is None and len({result.runs[0].hardware for result in results}) > 1:
             example = f"--ceilings {results[0].path}:..."
             raise InputError(f"--ceilings: the results are of several platforms; say which is meant, as in {example}")
         if given.result not in (None, *(result.path for result in results)):

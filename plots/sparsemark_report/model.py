@@ -90,6 +90,12 @@ class Measured(Case):
     residuals: tuple[tuple[float, float], ...]  # CG's iteration and relative residual
     kernel_seconds: Mapping[str, float]  # the parts of one CG iteration
     series: Mapping[str, tuple[float, ...]]
+    joules: float | None
+    energy_parts: tuple[str, ...]  # what the joules include: gpu, cpu or dram
+
+    @property
+    def includes_setup(self) -> bool:
+        return "setup_seconds" in self.counters
 
     @property
     def iterations(self) -> int | None:
@@ -142,7 +148,9 @@ class Run:
     """One result file at one thread count."""
 
     path: Path
+    label: str
     machine: str
+    device: str  # the GPU, or the processor and its cores
     backend: str
     threads: int
     complete: bool
@@ -153,18 +161,28 @@ class Run:
     date: str
     form: tuple[str, ...]  # such as float, rcm or 4 ranks
     cold: bool
-    filtered: bool  # by --variant
+    filtered: bool  # by --variant, or by the report's own options
+    suite_options: Mapping[str, str]
     multiprocessors: int | None  # of the GPU, if the kernels ran on one
     caches: Mapping[str, float]  # the bytes that the kernels can use at each level, nearest first
     patterns: Mapping[str, Pattern]  # by fingerprint
 
     @property
-    def platform(self) -> str:
+    def hardware(self) -> str:
         return f"{self.machine}; {self.backend}"
+
+    @property
+    def platform(self) -> str:
+        return f"{self.label}: {self.hardware}" if self.label else self.hardware
 
     @property
     def title(self) -> str:
         return ", ".join((self.platform, counted(self.threads, "host thread"), *self.form))
+
+    @property
+    def short_title(self) -> str:
+        threads = () if self.multiprocessors else (counted(self.threads, "thread"),)
+        return ", ".join((self.label or self.device, *threads, *self.form))
 
     @property
     def failures(self) -> int:
@@ -204,6 +222,10 @@ class Result:
     @property
     def title(self) -> str:
         return ", ".join((self.runs[0].platform, *self.runs[0].form))
+
+    @property
+    def short_title(self) -> str:
+        return ", ".join((self.runs[0].label or self.runs[0].device, *self.runs[0].form))
 
     @property
     def complete(self) -> bool:

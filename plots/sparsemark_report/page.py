@@ -9,9 +9,11 @@ from dataclasses import dataclass
 import jinja2
 
 from . import __version__, cases, summaries
+from .fields import result_stem
 from .figures import cascade, matrices, roofline, speedup
 from .figures.style import FILE_TYPES, house_style, render
 from .findings import Topic, topics
+from .headlines import headlines
 from .model import PROBE, Result, Run
 from .report_folder import PAGE, ReportFolder
 from .suites import SUITES, Plot, Source
@@ -36,7 +38,7 @@ def prefixes(sources: Sequence[Run | Result]) -> list[str]:
         return [""]
     taken: list[str] = []
     for source in sources:
-        stem = re.sub(r"[^\w.-]", "_", source.path.stem, flags=re.ASCII)[:100]
+        stem = re.sub(r"[^\w.-]", "_", result_stem(source.path), flags=re.ASCII)[:100]
         threads = f"{source.threads}t-" if isinstance(source, Run) else ""
         prefix, copy = f"{stem}-{threads}", 1
         while prefix in taken:
@@ -59,11 +61,10 @@ def illustrated(result: Result) -> Sequence[Run]:
 
 
 def write_figure(plot: Plot[Source], source: Source | None, folder: ReportFolder, name: str) -> Picture:
-    with house_style():
-        figure = None if source is None else plot.draw(source)
-        if figure is None:
-            return Picture(plot.title, name, None, "" if source is None else plot.absent)
-        files = render(figure, FILE_TYPES)
+    figure = None if source is None else plot.draw(source)
+    if figure is None:
+        return Picture(plot.title, name, None, "" if source is None else plot.absent)
+    files = render(figure, FILE_TYPES)
     for kind, content in files.items():
         folder.add(f"{name}.{kind}", content)
     image = "data:image/svg+xml;base64," + base64.b64encode(files["svg"]).decode()
@@ -103,7 +104,8 @@ def write_sections(results: Sequence[Result], folder: ReportFolder, all_threads:
         yield Section(result, topics(result), write_figures(RESULT_PLOTS, result, folder, prefix), runs)
 
 
-def write_report(results: Sequence[Result], folder: ReportFolder, all_threads: bool) -> None:
+def write_report(results: Sequence[Result], folder: ReportFolder, all_threads: bool, width: float | None) -> None:
+    """`width` is that of figures for print, in inches."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sparsemark_report"),
         autoescape=True,
@@ -114,11 +116,14 @@ def write_report(results: Sequence[Result], folder: ReportFolder, all_threads: b
     )
     environment.globals.update(cases=cases, summaries=summaries, file_types=FILE_TYPES, version=__version__)
     runs = [run for result in results for run in result.runs]
+    with house_style(width):
+        sections = list(write_sections(results, folder, all_threads))
+        pictures = {"cascade": write_figures([cascade.PLOT], runs, folder, ""), "sheets": write_matrices(runs, folder)}
     html = environment.get_template("index.html").render(
-        sections=list(write_sections(results, folder, all_threads)),
+        headlines=headlines(results, [section.topics for section in sections]),
+        sections=sections,
         all_runs=runs,
         sweeps=[suite.name for suite in SUITES.values() if suite.thread_sweep],
-        cascade=write_figures([cascade.PLOT], runs, folder, ""),
-        sheets=write_matrices(runs, folder),
+        **pictures,
     )
     folder.add(PAGE, html.encode())

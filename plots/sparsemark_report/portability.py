@@ -21,9 +21,11 @@ class Problem:
     def example(self) -> Case:
         return next(case for variants in self.cases.values() for case in variants.values())
 
+    def timed(self, platform: str) -> list[Measured]:
+        return [case for case in self.cases.get(platform, {}).values() if isinstance(case, Measured)]
+
     def fastest(self, platform: str) -> Measured | None:
-        timed = (case for case in self.cases.get(platform, {}).values() if isinstance(case, Measured))
-        return min(timed, key=lambda case: case.seconds, default=None)
+        return min(self.timed(platform), key=lambda case: case.seconds, default=None)
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def comparable(run: Run) -> list[Case]:
 
 
 def platform_letters(runs: Sequence[Run]) -> dict[str, str]:
-    """A, B and so on, in the order given. A platform is a machine with a backend."""
+    """A, B and so on, in the order given. A platform is a machine with a backend and a label."""
     names = dict.fromkeys(run.platform for run in runs if comparable(run))
     return {name: chr(ord("A") + place % 26) + str(place // 26 or "") for place, name in enumerate(names)}
 
@@ -94,7 +96,8 @@ def join(runs: Sequence[Run]) -> list[Problem]:
 
     def identity(entry: tuple[Run, Case]) -> tuple[str, str, str, int | None]:
         run, case = entry
-        return case.suite.name, case.task + (", cold cache" if run.cold else ""), case.fingerprint, case.input.size
+        task = ", ".join((case.task, *case.suite.posed(run.suite_options), *["cold cache"] * run.cold))
+        return case.suite.name, task, case.fingerprint, case.input.size
 
     problems = []
     entries = [(run, case) for run in runs for case in comparable(run)]

@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from .errors import InputError, blaming, within
+from .errors import InputError, within
 from .facts import describe
-from .fields import FORMAT, Json, check_format, is_probe, number, optional, positive, text
+from .fields import FORMAT, Json, check_format, is_probe, number, optional, positive, result_bytes, text
 from .groups import grouped
 from .migration import migrate
 from .model import FORMS, Ceilings, Finding, Pattern, Result, Roof, Run
@@ -25,8 +25,7 @@ def read_results(paths: Iterable[Path]) -> list[Result]:
 
 def load(path: Path) -> Json:
     try:
-        with blaming(path, "read"):
-            result: Json = json.loads(path.read_bytes())
+        result: Json = json.loads(result_bytes(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: truncated or not JSON: {error}") from error
     match result:
@@ -47,12 +46,15 @@ def split_by_threads(path: Path, result: Json) -> list[Run]:
     thread_counts = sorted(cases.keys() | ceilings.keys()) or [int(n) for n in settings["threads"][:1]]
     if not thread_counts:
         raise ValueError("'threads' is empty")
+    options = settings.get("suite_options", {})
     form = tuple(value for name, usual in FORMS.items() if (value := text(settings, name, usual)) != usual)
     form += (f"{number(context, 'ranks'):,.0f} ranks",) if "ranks" in context else ()
     return [
         Run(
             path=path,
+            label=text(context, "label", ""),
             machine=text(context, "machine"),
+            device=text(context["gpu"], "name") if context["gpu"] else text(context, "machine"),
             backend=text(context, "backend"),
             threads=threads,
             complete=bool(context["complete"]),
@@ -64,6 +66,7 @@ def split_by_threads(path: Path, result: Json) -> list[Run]:
             form=form,
             cold=settings["cache"] == "cold",
             filtered=bool(settings.get("variant")),
+            suite_options={name: text(options, name) for name in options},
             multiprocessors=int(number(context["gpu"], "multiprocessors")) if context["gpu"] else None,
             caches=read_caches(context, threads),
             patterns=patterns,

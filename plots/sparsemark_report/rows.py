@@ -82,6 +82,8 @@ def read_case(row: Json, samples: Sequence[Sample]) -> Case:
         counters={name: finite(counters, name) for name in counters},
         own={name: value for name, read in case.suite.fields.items() if (value := read(row, name)) is not None},
         processes=processes,
+        joules=positive(row["energy"], "joules") if "energy" in row else None,
+        energy_parts=tuple(row["energy"]["watts"].keys()) if "energy" in row else (),
         residuals=read_residuals(row),
         kernel_seconds={name: number(row["kernel_seconds"], name) for name in row.get("kernel_seconds", {})},
         series={name: tuple(numbers(row["series"], name)) for name in row.get("series", {})},

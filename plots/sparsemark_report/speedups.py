@@ -1,9 +1,11 @@
 """The intervals and the means of speed-ups. The speed-ups themselves are the program's, and are read from the rows."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, geometric_mean, median
+from typing import Protocol
 
 import numpy as np
 from scipy.special import stdtrit  # type: ignore[import-untyped]
@@ -12,6 +14,18 @@ from .groups import grouped
 from .model import TUNED, Input, Measured, Run
 
 CONFIDENCE = 0.95
+FEWEST_SAMPLES = 3  # Fewer show nothing of the noise,
+ASSUMED_NOISE = 1.1  # which is then taken to be this factor.
+CLEAR_GAP = 1.25  # Such a gap between all the processes of two sides is no tie, however wide two make the interval.
+
+
+class Sampled(Protocol):
+    @property
+    def seconds(self) -> float: ...
+    @property
+    def samples(self) -> Sequence[float]: ...
+    @property
+    def processes(self) -> Sequence[int]: ...
 
 
 @dataclass(frozen=True)
@@ -29,12 +43,12 @@ class Speedup:
     interval: Interval | None = None
 
 
-def process_medians(case: Measured) -> dict[int, float]:
+def process_medians(case: Sampled) -> dict[int, float]:
     samples = grouped(zip(case.processes, case.samples, strict=True), lambda sample: sample[0])
     return {process: median(seconds for _, seconds in own) for process, own in samples.items()}
 
 
-def interval(case: Measured, rival: Measured) -> Interval:
+def interval(case: Sampled, rival: Sampled) -> Interval:
     """Of the rival's time over the case's.
 
     Samples of one process share its luck, so each process counts once: Student's interval of the logarithms of their
@@ -49,6 +63,28 @@ def interval(case: Measured, rival: Measured) -> Interval:
     reach = stdtrit(len(logs) - 1, (1 + CONFIDENCE) / 2) * np.std(logs, ddof=1) / math.sqrt(len(logs))
     centre, ratio = fmean(logs), rival.seconds / case.seconds
     return Interval(min(ratio, math.exp(centre - reach)), max(ratio, math.exp(centre + reach)), across_processes=True)
+
+
+def is_tie(case: Sampled, rival: Sampled) -> bool:
+    """Whether the difference of their times is inside the noise."""
+    unmeasured = min(len(case.samples), len(rival.samples)) < FEWEST_SAMPLES
+    if unmeasured and 1 / ASSUMED_NOISE < rival.seconds / case.seconds < ASSUMED_NOISE:
+        return True
+    found = interval(case, rival)
+    faster, slower = (process_medians(side).values() for side in sorted((case, rival), key=lambda side: side.seconds))
+    if found.across_processes and CLEAR_GAP * max(faster) < min(slower):
+        return False
+    return bool(found.low <= 1 <= found.high)
+
+
+def leaders(cases: Sequence[Measured]) -> list[Measured]:
+    """The fastest and those that tie with it, with `tuned` first. The variant that `tuned` runs is not its rival."""
+    ranked = sorted(cases, key=lambda case: case.seconds)
+    tied = [case for case in ranked if case is ranked[0] or is_tie(case, ranked[0])]
+    if not (tuned := next((case for case in tied if case.variant == TUNED), None)):
+        return tied
+    chosen = re.split("[ ,:;]", tuned.plan)[0]
+    return [tuned, *(case for case in tied if case is not tuned and case.variant != chosen)]
 
 
 def speedup(case: Measured, rivals: Sequence[Measured]) -> Speedup | None:

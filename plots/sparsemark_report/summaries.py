@@ -1,21 +1,29 @@
-"""The tables that span result files: findings, portability and time to solution."""
+"""The tables that span result files: findings, machines, portability and times."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
-from .findings import topics
-from .model import SOLUTION, Result, Run
+from .findings import tally, topics
+from .machines import Matchup, Pair, matchups, rivals
+from .model import SOLUTION, Measured, Result, Run
 from .portability import Comparison, Problem, Score, comparisons, join, pennycook, platform_letters, score
+from .speedups import leaders
 from .tables import Cell, Table, number, percent
-from .text import duration_text, full_label, ratio_text, short_labels
+from .text import count_text, duration_text, energy_text, full_label, ratio_text, short_labels
 
 METRICS = ("Application metric", "Architectural metric")
 SHORT_FINGERPRINT = 8
 
 
+def fastest_text(tied: Sequence[Measured]) -> str:
+    names = list(dict.fromkeys(case.variant for case in tied))
+    return names[0] if len(names) == 1 else f"tie: {', '.join(names)}"
+
+
 def findings_table(results: Sequence[Result]) -> Table:
     rows: list[list[Cell]] = [
         [
-            *(result.title, topic.title, full_label(verdict.best.input), verdict.best.variant),
+            *(result.title, topic.title, full_label(verdict.best.input), fastest_text(verdict.leaders)),
             number(verdict.best.seconds, duration_text),
             number(verdict.best.share, percent),
             verdict.best.best_peer,
@@ -28,6 +36,52 @@ def findings_table(results: Sequence[Result]) -> Table:
     ]
     headings = ("Platform", "Kernel", "Input", "Fastest", "Time", "Of roof", "Best peer", "Our best over it", "Limit")
     return Table(headings, rows)
+
+
+MACHINE_HEADINGS = (
+    *("Kernel", "Input", "Machine", "Against", "Speed-up", "Faster", "Bandwidth ratio", "Beyond bandwidth"),
+    *("GPU overtakes at", "Entries", "Time", "Time against", "Energy", "Energy against"),
+)
+NOTHING_SHARED = (
+    "these machines timed no product, iteration or solve on the same matrix; "
+    "give each the same --matrix, or none, so that they run the core inputs"
+)
+CROSSOVERS = {"about": "about {} entries", "below": "{} entries or fewer", "above": "not up to {} entries"}
+
+
+def ratio_cells(matchup: Matchup, label: str, speedup: float, faster: str) -> list[Cell]:
+    bandwidth = matchup.bandwidth_ratio
+    rest = speedup / bandwidth if bandwidth else None
+    names = [matchup.task, label, matchup.machine.name, matchup.against.name]
+    return [*names, number(speedup, ratio_text), faster, number(bandwidth, ratio_text), number(rest, ratio_text)]
+
+
+def mean_row(matchup: Matchup) -> list[Cell]:
+    winners = tally([matchup.winner(pair) or "tie" for pair in matchup.pairs])
+    crossover = matchup.crossover()
+    return [
+        *ratio_cells(matchup, f"mean of {len(matchup.pairs):,}", matchup.speedup, winners),
+        CROSSOVERS[crossover.relation].format(count_text(crossover.entries)) if crossover else "",
+        *[number(None, str)] * 5,
+    ]
+
+
+def pair_row(matchup: Matchup, pair: Pair) -> list[Cell]:
+    sides = (pair.own, pair.other)
+    return [
+        *ratio_cells(matchup, pair.own.label, pair.speedup, matchup.winner(pair) or "tie"),
+        "",
+        number(pair.own.entries, count_text),
+        *(number(side.seconds, duration_text) for side in sides),
+        *(number(side.joules, partial(energy_text, parts=side.energy_parts)) for side in sides),
+    ]
+
+
+def machine_tables(runs: Sequence[Run]) -> tuple[Table, Table]:
+    """The mean of each kernel, and then every input. Both have all the columns."""
+    found = [matchup for machine, against in rivals(runs) for matchup in matchups(machine, against)]
+    inputs = [pair_row(matchup, pair) for matchup in found for pair in matchup.pairs]
+    return Table(MACHINE_HEADINGS, list(map(mean_row, found))), Table(MACHINE_HEADINGS, inputs)
 
 
 def platform_table(runs: Sequence[Run]) -> Table:
@@ -84,9 +138,10 @@ def portability_by_input(runs: Sequence[Run]) -> Table:
 
 
 def time_cells(problem: Problem, platform: str) -> list[Cell]:
-    if best := problem.fastest(platform):
+    if timed := problem.timed(platform):
+        best, *_ = tied = leaders(timed)
         length = f", {best.iterations:,} iterations" if best.iterations else ""
-        return [number(best.seconds, duration_text), best.variant + length]
+        return [number(best.seconds, duration_text), fastest_text(tied) + length]
     statuses = sorted({case.status for case in problem.cases.get(platform, {}).values()})
     return [number(None, str), ", ".join(statuses) or "not run"]
 

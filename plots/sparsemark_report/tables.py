@@ -33,6 +33,11 @@ class Table:
     def numeric(self) -> list[bool]:
         return [any(isinstance(row[column], Number) for row in self.rows) for column in range(len(self.headings))]
 
+    def without_empty_columns(self) -> "Table":
+        kept = [place for place in range(len(self.headings)) if any(str(row[place]) for row in self.rows)]
+        headings = [self.headings[place] for place in kept]
+        return Table(headings, [[row[place] for place in kept] for row in self.rows], self.styles)
+
 
 def number(value: float | None, spelled: Callable[[float], str], absent: str = "") -> Number:
     return Number(absent if value is None else spelled(value), value)

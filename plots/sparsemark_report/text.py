@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from .model import Input
 
 
+ENERGY_PARTS = {"gpu": "GPU board", "cpu": "CPU packages", "dram": "host memory"}
+
+
 def printable(text: str) -> str:
     """Spells out control characters, which would break a line, an SVG file or a terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
@@ -53,6 +56,13 @@ def duration_unit(seconds: float) -> tuple[str, float]:
 def duration_text(seconds: float) -> str:
     unit, scale = duration_unit(seconds)
     return f"{three_digits(seconds / scale)} {unit}"
+
+
+def energy_text(joules: float, parts: Iterable[str] = ()) -> str:
+    """With the parts of the machine that it includes."""
+    unit, scale = duration_unit(joules)
+    included = " and ".join(ENERGY_PARTS.get(part, part) for part in parts)
+    return f"{three_digits(joules / scale)} {unit[:-1]}J" + (f" ({included})" if included else "")
 
 
 def bytes_text(size: float) -> str:

@@ -1,5 +1,6 @@
 """Google Benchmark's own compare.py reads our result files."""
 
+import gzip
 import json
 import subprocess
 import sys
@@ -56,10 +57,11 @@ def test_it_never_takes_a_wrong_result_for_a_change_of_speed(compare, mixed, sid
     assert compare("filters", "mixed.json", *(f"spmv/{side}/banded" for side in sides)) == {}
 
 
-@pytest.mark.parametrize("path", sorted(set(RESULTS.glob("*.json")) - {RESULTS / "schema.json"}), ids=lambda p: p.name)
-def test_it_reads_a_reference_result(compare, path):
-    peers = [row for row in json.loads(path.read_text())["benchmarks"] if row["peer"]]
+@pytest.mark.parametrize("path", sorted(RESULTS.glob("*.json.gz")), ids=lambda p: p.name)
+def test_it_reads_a_reference_result(compare, path, tmp_path):
+    (plain := tmp_path / "reference.json").write_bytes(gzip.decompress(path.read_bytes()))
+    peers = [row for row in json.loads(plain.read_text())["benchmarks"] if row["peer"]]
     # One that has a row without a time, if there is any.
     peer = min(peers, key=lambda row: row["verified"])["variant"]
-    pairs = compare("--no-utest", "filters", path, f"/{peer}/", "/tuned/")
+    pairs = compare("--no-utest", "filters", plain, f"/{peer}/", "/tuned/")
     assert any(name.endswith("_median") for name in pairs)

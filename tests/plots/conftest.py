@@ -1,3 +1,4 @@
+import gzip
 import json
 import sys
 from pathlib import Path
@@ -18,7 +19,8 @@ def result_file(tmp_path):
     """Writes a result and returns its path. test_schema.py checks that such results are as the harness's are."""
 
     def write(*cases, name="result.json", **options):
-        (tmp_path / name).write_text(json.dumps(result(*cases, **options)))
+        content = json.dumps(result(*cases, **options)).encode()
+        (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
         return tmp_path / name
 
     return write

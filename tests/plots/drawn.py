@@ -40,12 +40,13 @@ def flaws(figure):
     shown = visible_texts(figure)
     found = [f"{one!r} overlaps {other!r}" for (one, a), (other, b) in combinations(shown, 2) if a.overlaps(b)]
     found += [f"{text!r} is cut off" for text, box in shown if figure.bbox.padded(1).count_contains(box.corners()) < 4]
+    found += [f"{text!r} is markup" for text, _ in shown if "mathdefault" in text]
     for axes in figure.axes:
         if not axes.has_data():
             found.append(f"{axes.get_title('left')!r} is empty")
         for axis in (axes.xaxis, axes.yaxis) if axes.axison else ():
             ticks = [tick.get_text() for tick in axis.get_ticklabels()]
             numbered = ticks and all(re.fullmatch(r"[\d.,e+-]+[kMG]?", tick) for tick in ticks)
-            if numbered and not re.search(r"\(.+\)|threads|/s", axis.get_label_text()):
+            if numbered and not re.search(r"\(.+\)|threads|/s", axis.get_label_text(), re.DOTALL):
                 found.append(f"{axis.get_label_text()!r} has no unit")
     return found

@@ -82,7 +82,7 @@ def solved_from_scratch(variant, matrix="a.mtx", us=5000.0, **derived):
     """The set-up takes half of the time."""
     series = {"elapsed_seconds": [us * share * 1e-6 for share in (0.5, 0.75, 1)], "residual": [1, 1e-3, 1e-6]}
     rows = timed(variant, matrix, us, kernel="time-to-solution", series=series, **derived)
-    return changed(rows, suite="solve", operation="solution", counters={"iterations": 20})
+    return changed(rows, suite="solve", operation="solution", counters={"iterations": 20, "setup_seconds": us / 2e6})
 
 
 def on_several(variant, vectors, matrix="a.mtx", us=100.0, **derived):

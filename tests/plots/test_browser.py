@@ -40,7 +40,8 @@ def test_the_page_loads_alone_and_offline_and_sorts_a_table(browser, report, res
     drawn = browser.evaluate("Array.from(document.images, image => image.naturalWidth > 0)")
     assert drawn == [True] * len(list(tmp_path.glob("report/*.svg")))
     headings = browser.evaluate("Array.from(document.querySelectorAll('h2'), heading => heading.innerText)")
-    assert headings[:3] == ["Findings", "Contents", "Across platforms"]
+    assert headings[:5] == ["Findings", "Machines", "Contents", "All findings", "Across platforms"]
+    assert browser.evaluate("document.querySelector('#findings li:nth-child(2)').innerText").startswith("One product")
 
     assert sorted_by(browser, "Time", "Time") == ["95.0 µs", "900 µs", "2.00 ms", "1.50 s", ""]
     assert sorted_by(browser, "Time", "Input") == [SCRIPT, MARKUP, FORMULA, "m9", "m10"]

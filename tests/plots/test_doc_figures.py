@@ -12,9 +12,9 @@ def root(tmp_path, result_file):
     (tmp_path / "results" / "studies").mkdir(parents=True)
     (tmp_path / "docs").mkdir()
     (tmp_path / "results" / "schema.json").write_text("{}")
-    result_file(timed("tuned"), name="results/any-name.json")
-    result_file(timed("tuned"), name="results/other.json", **ON_GPU)
-    result_file(timed("tuned"), timed("mkl"), name="results/studies/extra.json", machine="Study CPU")
+    result_file(timed("tuned"), name="results/any-name.json.gz")
+    result_file(timed("tuned"), name="results/other.json.gz", **ON_GPU)
+    result_file(timed("tuned"), timed("mkl"), name="results/studies/extra.json.gz", machine="Study CPU")
     return tmp_path
 
 

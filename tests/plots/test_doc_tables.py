@@ -1,3 +1,4 @@
+import gzip
 import json
 import math
 import re
@@ -5,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from manual import pages
+from reference import summary
 from tables import measurements, rewritten
 
 from sparsemark_report.errors import InputError
@@ -23,17 +25,22 @@ def test_the_docs_hold_the_figures_of_the_reference_results(measured):
         assert text == rewritten(text, *measured), "run: cmake --workflow --preset figures"
 
 
+def test_the_report_ships_the_summary_of_the_reference_results():
+    shipped = (ROOT / "plots/sparsemark_report/reference.json").read_text(encoding="utf-8")
+    assert shipped == summary(ROOT / "results"), "run: cmake --workflow --preset figures"
+
+
 @pytest.mark.parametrize("headline", [True, False])
 def test_the_results_that_share_tables_are_whole_runs_of_one_clean_commit(headline):
-    files = [file for file in ROOT.glob("results/*-*.json") if file.stem.endswith(("real", "solution")) == headline]
-    contexts = [json.loads(file.read_bytes())["context"] for file in files]
+    files = [file for file in ROOT.glob("results/*.gz") if bool(re.search(r"(real|solution)\.", file.name)) == headline]
+    contexts = [json.loads(gzip.decompress(file.read_bytes()))["context"] for file in files]
     (commit,) = {context["commit"] for context in contexts}
     assert re.fullmatch("[0-9a-f]{12}", commit)
     assert all(context["complete"] for context in contexts)
 
 
 def test_a_stale_table_is_replaced_by_the_mean_of_the_files_own_times(measured):
-    rows = json.loads((ROOT / "results/xeon-16-cores-openmp.json").read_text())["benchmarks"]
+    rows = json.loads(gzip.decompress((ROOT / "results/xeon-16-cores-openmp.json.gz").read_bytes()))["benchmarks"]
     medians = [row for row in rows if row["run_type"] == "aggregate" and row["kernel"] == "spmv"]
     mkl, tuned = (math.prod(row["real_time"] for row in medians if row["variant"] == one) for one in ("mkl", "tuned"))
     text = rewritten("<!-- table: generated -->\n| stale |\n\n| kept |\n", *measured)

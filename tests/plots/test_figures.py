@@ -48,7 +48,7 @@ def test_the_link_is_a_roof_only_beside_a_gpu(run_of):
     assert not any("link" in text for text in texts(roofline.draw(run_of(timed("tuned"), ceilings=links))))
 
 
-@pytest.mark.parametrize(("matrices", "names"), [(30, 30), (35, 30), (1000, 16)])
+@pytest.mark.parametrize(("matrices", "names"), [(35, 35), (45, 40), (1000, 16)])
 def test_the_zoom_names_what_it_can_with_no_overlap(matrices, names, run_of):
     figure = roofline.draw(run_of(*(timed("tuned", f"matrix{i}", us=100 + i / 1000) for i in range(matrices))))
     zoom = figure.axes[1]
@@ -56,6 +56,13 @@ def test_the_zoom_names_what_it_can_with_no_overlap(matrices, names, run_of):
     assert len(zoom.texts) == names
     assert {"matrix0", f"matrix{matrices - 1}"} <= set(texts(zoom))
     assert flaws(figure) == []
+
+
+def test_each_matrix_is_named_under_the_roof_of_the_level_that_holds_it(run_of):
+    zoom = roofline.draw(run_of(timed("tuned", "small", 900, memory_level="L2"), timed("tuned", "large"))).axes[1]
+    assert {"small (L2)", "large (memory)"} <= set(texts(zoom))
+    assert all(line(zoom, roof) for roof in ("L2 80.0 GB/s", "memory 20.0 GB/s"))
+    assert zoom.get_ylim()[1] > 0.2 * 80
 
 
 def test_an_unknown_variant_keeps_its_colour(run_of):

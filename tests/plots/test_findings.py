@@ -14,31 +14,51 @@ def only_verdict(result):
 
 
 def test_a_finding_names_the_best_its_share_its_lead_and_its_limit(result_of):
-    result = result_of(timed("csr-row", us=120), timed("tuned"), timed("mkl", us=150), timed("kokkos-kernels", us=400))
+    result = result_of(timed("csr-row", us=130), timed("tuned"), timed("mkl", us=150), timed("kokkos-kernels", us=400))
     assert only_verdict(result).text == (
         "tuned is fastest: 100 µs per product, 50% of the memory roof. That is 1.50× as fast as the best peer, mkl. "
         "The limit is memory bandwidth."
     )
 
 
-def test_a_loss_and_a_doubtful_lead_are_called_so(result_of):
-    text = only_verdict(result_of(timed("tuned"), timed("mkl", us=95))).text
-    assert text.startswith("mkl, a peer, is fastest: 95.0 µs")
-    assert "Our best, tuned, is 0.95× as fast; the difference is within the noise." in text
+def test_a_loss_is_called_so(result_of):
+    text = only_verdict(result_of(timed("tuned"), timed("mkl", us=50))).text
+    assert text.startswith("mkl, a peer, is fastest: 50.0 µs")
+    assert "Our best, tuned, is 0.50× as fast." in text
+
+
+def test_a_difference_inside_the_noise_names_no_winner(result_of, report, result_file):
+    cases = timed("tuned"), timed("mkl", us=95), timed("csr-row", us=300)
+    text = only_verdict(result_of(*cases)).text
+    assert text.startswith("tuned and mkl tie: 100 µs")
+    assert "fast" not in text
+    assert "| tie: tuned, mkl |" in report("table", result_file(*cases), "--show", "findings").out
+
+
+def test_tuned_does_not_tie_with_the_variant_that_it_runs(result_of):
+    result = result_of(timed("tuned", plan="sliced, 16-bit"), timed("sliced", us=99), timed("mkl", us=200))
+    assert only_verdict(result).text.startswith("tuned is fastest")
+
+
+def test_energy_says_what_it_includes(result_of, report, result_file):
+    case = timed("tuned", energy={"joules": 0.0123, "watts": {"gpu": 100, "cpu": 23}})
+    assert "That takes 12.3 mJ (GPU board and CPU packages)." in only_verdict(result_of(case)).text
+    rows = csv.DictReader(report("table", result_file(case, timed("mkl")), "--format", "csv").out.splitlines())
+    assert [(row["joules"], row["energy_parts"]) for row in rows] == [("0.0123", "gpu cpu"), ("", "")]
 
 
 def test_a_kernels_summary_counts_its_matrices(result_of):
-    times = {"a": (100, 400), "b": (100, 200), "c": (1600, 200)}
+    times = {"a": (100, 400), "b": (100, 200), "c": (1600, 200), "d": (100, 100)}
     cases = [timed("tuned", name, ours) + timed("mkl", name, theirs) for name, (ours, theirs) in times.items()]
     (topic,) = topics(result_of(*cases))
     assert topic.text == (
-        "On 3 matrices, the fastest is tuned on 2 and mkl on 1. Over the best peer, tuned averages 1.00× (geometric "
-        "mean; from 0.12× to 4.00×). The limit is memory bandwidth on 2 and memory latency on 1."
+        "Against the best peer on each of 4 matrices, tuned wins on 2, ties on 1 and loses on 1. It averages 1.00× "
+        "(geometric mean; from 0.12× to 4.00×). The limit is memory bandwidth on 3 and memory latency on 1."
     )
 
 
 def test_a_sweep_is_judged_at_its_most_threads(result_of):
-    result = result_of(timed("tuned", us=10, threads=1), timed("tuned", threads=2), timed("mkl", us=90, threads=2))
+    result = result_of(timed("tuned", us=10, threads=1), timed("tuned", threads=2), timed("mkl", us=60, threads=2))
     assert only_verdict(result).best.variant == "mkl"
 
 

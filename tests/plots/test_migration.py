@@ -33,7 +33,9 @@ def test_old_rows_get_their_meaning():
     assert [case.variant for case in old.timed if case.baseline] == ["serial-scalar"]
 
 
-@pytest.mark.parametrize("path", [OLD, RESULTS / "studies/distributed-2-cores-petsc.json"], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [OLD, RESULTS / "studies/distributed-2-cores-petsc.json.gz"], ids=lambda path: path.name
+)
 def test_old_rows_get_speedups_that_agree_with_the_programs_own(path):
     (old,) = read_results([path])
     for case in old.timed:

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -37,13 +38,10 @@ def test_the_synthetic_results_are_valid():
     assert list(SCHEMA.iter_errors(result(*cases, matrices=patterns("a"), ceilings=linked_ceilings(), **ON_GPU))) == []
 
 
-REFERENCES = [path for path in (*RESULTS.glob("*.json"), *RESULTS.glob("studies/*.json")) if path.name != "schema.json"]
-
-
 @pytest.mark.usefixtures("styled")
-@pytest.mark.parametrize("path", sorted(REFERENCES), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.json.gz")), ids=lambda path: path.name)
 def test_a_reference_result_validates_and_has_findings_and_no_empty_panel(path):
-    content = json.loads(path.read_bytes())
+    content = json.loads(gzip.decompress(path.read_bytes()))
     # A case's samples differ only in their numbers, and checking them all would take most of the suite's time.
     SCHEMA.validate(content | {"benchmarks": [row for row in content["benchmarks"] if not row.get("repetition_index")]})
     (reference,) = read_results([path])

@@ -48,14 +48,14 @@ def test_convergence_prefers_a_whole_solve_and_survives_a_zero_residual(run_of):
         run_of(timed("tuned", **brief), solved("tuned"), timed("tuned", "b", **brief))
     ).axes
     assert points(whole, "tuned, cg") == [0, 1, 25, 1e-3, 50, 1e-6]
-    assert short.get_ylim()[0] == pytest.approx(cg.FLOOR, abs=0)
+    assert short.get_ylim()[0] == pytest.approx(1e-17, abs=0)
 
 
 def test_kernel_times_stack_to_the_whole_and_name_a_new_kernel(run_of):
     other = solved("mkl", kernel_seconds={"product": 50e-6, "new": 49e-6, "copy": 1e-6})
     figure = cg.draw_kernels(run_of(solved("tuned"), other))
     assert [text.get_text() for text in figure.legends[0].texts] == ["product", "dot", "new", "other"]
-    ends = [[path.vertices[:, 0].max() for path in bars.get_paths()] for bars in figure.axes[0].collections]
+    ends = [[bar.get_x() + bar.get_width() for bar in bars] for bars in figure.axes[0].containers]
     assert ends == [pytest.approx([70, 100, 100, 100]), pytest.approx([50, 50, 99, 100])]
 
 

@@ -47,6 +47,33 @@ def test_names_stay_text(name, in_markdown, in_csv, report, result_file):
     assert row["matrix"] == in_csv
 
 
+@pytest.mark.parametrize(
+    ("name", "spelled"),
+    [
+        (r"\input{x}$a_1&#%", r"\textbackslash{}input\{x\}\$a\_1\&\#\%"),
+        ("[1]*^~<|>", r"{[}1{]}{*}\textasciicircum{}\textasciitilde{}\textless{}\textbar{}\textgreater{}"),
+        ("a--b\n", r"a-\kern0pt-b\textbackslash{}n"),
+        ("Gro\u00dfe Bru\u0308cke 行", r"Gro\ss{}e Br\"{u}cke \textbackslash{}u884c"),
+    ],
+)
+def test_names_stay_text_in_latex(name, spelled, report, result_file):
+    comment, *lines = report(
+        "table", result_file(timed("tuned", name), label=name), "--format", "latex"
+    ).out.splitlines()
+    assert comment.startswith("% ")
+    assert (lines[0], lines[-1]) == (r"\begin{tabular}{lllrrrrrrrl}", r"\end{tabular}")
+    assert lines[4].startswith(rf"spmv & {spelled} & tuned & 100 $\mu$s & 20\% & ")
+    assert all(line.isascii() for line in lines)
+
+
+def test_a_compressed_result_reads_the_same_and_a_cut_one_is_named(report, result_file):
+    plain, packed = (result_file(timed("tuned"), name=name) for name in ("a.json", "a.json.gz"))
+    assert report("table", packed).out.replace(".gz", "") == report("table", plain).out
+    assert "undecided" in report("compare", plain, packed).out
+    packed.write_bytes(packed.read_bytes()[:-9])
+    assert f"{packed}: truncated or not gzip" in report("table", packed, status=2).err
+
+
 def test_parameters_and_the_studies_figures_are_in_both_tables(report, result_file):
     path = result_file(*schedule(), mode("offload-all", 80, link_bytes=5, payback=7, team_size="128", buffers="pinned"))
     markdown = report("table", path).out

@@ -9,6 +9,7 @@ from statistics import geometric_mean
 from typing import Any
 
 from sparsemark_report.errors import InputError
+from sparsemark_report.fields import result_bytes, result_stem
 from sparsemark_report.groups import grouped
 from sparsemark_report.model import TUNED, Ceilings, Measured
 from sparsemark_report.reading import read_results
@@ -29,8 +30,7 @@ def run_tool(tool: Callable[[Path], None]) -> None:
 
 
 def result_files(folder: Path) -> list[Path]:
-    files = [*sorted(folder.glob("*.json")), *sorted(folder.glob("studies/*.json"))]
-    return [file for file in files if file.name != "schema.json"]
+    return [*sorted(folder.glob("*.json.gz")), *sorted(folder.glob("studies/*.json.gz"))]
 
 
 def pages(root: Path) -> list[Path]:
@@ -42,12 +42,12 @@ class Results:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.files = {result.path.stem: result for result in read_results(result_files(folder))}
+        self.files = {result_stem(result.path): result for result in read_results(result_files(folder))}
         self.cases = {file: result.timed for file, result in self.files.items()}
 
     def context(self, file: str) -> Any:
         """For what the report's model does not keep."""
-        return json.loads(self.files[file].path.read_bytes())["context"]
+        return json.loads(result_bytes(self.files[file].path))["context"]
 
     def ceilings(self, file: str) -> Ceilings:
         """At the most threads."""

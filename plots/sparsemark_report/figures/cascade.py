@@ -10,7 +10,7 @@ from ..portability import Comparison, comparisons, pennycook, platform_letters
 from ..suites import Plot
 from ..text import counted, elided
 from .palette import INK, Looks, variant_looks
-from .style import add_legend, key, titled_figure
+from .style import add_legend, key, panel_places, titled_figure
 
 CAPTION = (
     "Each variant takes the platforms from its best to its worst; beside the panel stand that order and its Pennycook "
@@ -38,11 +38,12 @@ def draw(runs: Sequence[Run]) -> Figure | None:
     heights = [max(1.8, 0.2 * len(panel["application"]) + 0.3) for panel in panels]
     lines = ["Performance portability", *(f"{letters[name]}: {elided(name, 96)}" for name in used)]
     figure = titled_figure(lines, 0.3 + 0.22 * len(lines) + sum(heights) + 0.85 * len(rows))
-    grid = figure.add_gridspec(len(rows), max(map(len, panels)), height_ratios=heights)
+    columns = max(map(len, panels))
+    places = panel_places(figure, heights, [1] * columns)
     for y, (row, panel) in enumerate(zip(rows, panels, strict=True)):
         inputs = counted(len(row.problems), "matrix" if row.problems[0].fingerprint else "length")
         for x, (kind, efficiencies) in enumerate(panel.items()):
-            axes = figure.add_subplot(grid[y, x])
+            axes = figure.add_subplot(places[y * columns + x])
             axes.set_title(f"{elided(row.task, 32)}, {inputs}: {kind}", size=10)
             axes.set_ylabel(KINDS[kind])
             draw_panel(axes, efficiencies, letters, looks)

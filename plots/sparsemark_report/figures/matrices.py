@@ -18,15 +18,14 @@ from ..model import Case, Pattern, Run
 from ..suites import Plot
 from ..text import count_text, elided, printable, short_labels
 from .palette import GREY
-from .style import WIDTH
+from .style import canvas
 
 CAPTION = (
     "A thumbnail's cell is darker the more entries it holds, on a logarithmic scale. A histogram counts rows by their "
     "entries, also on a logarithmic scale; its bins hold one length each at first, and then double in width."
 )
 SHEET = 30  # matrices
-COLUMNS = 3
-CARD_WIDTH, CARD_HEIGHT, HEADING, SIDE, BARS_WIDTH = WIDTH / COLUMNS, 2.0, 0.45, 1.35, 1.7  # inches
+CARD_WIDTH, CARD_HEIGHT, HEADING, SIDE, BARS_WIDTH = 4.0, 2.0, 0.45, 1.35, 1.7  # inches
 SHADES = np.vstack([[1, 1, 1, 1], colormaps["Blues"](np.linspace(0.4, 1, 9))])
 
 
@@ -50,13 +49,15 @@ def sheets(runs: Sequence[Run]) -> list[list[Card]]:
 
 
 def draw(cards: Sequence[Card]) -> Figure:
-    height = HEADING + CARD_HEIGHT * math.ceil(len(cards) / COLUMNS)
-    figure = Figure(figsize=(WIDTH, height))
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0), autoscale_on=False)
+    width = canvas().width
+    columns = int(width / CARD_WIDTH)
+    height = HEADING + CARD_HEIGHT * math.ceil(len(cards) / columns)
+    figure = Figure(figsize=(width, height))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0), autoscale_on=False)
     axes.set_axis_off()
     axes.text(0.1, 0.25, "Sparsity patterns and row lengths", weight="bold", size=12)
     for place, card in enumerate(cards):
-        row, column = divmod(place, COLUMNS)
+        row, column = divmod(place, columns)
         left, top = 0.1 + column * CARD_WIDTH, HEADING + row * CARD_HEIGHT
         axes.text(left, top + 0.12, card.label, weight="bold", size=min(9.5, 400 / max(1, len(card.label))))
         axes.text(left, top + 0.3, size_text(card.case), size=8, color=GREY)
@@ -118,7 +119,7 @@ def length_ticks(bins: Sequence[tuple[int, int, int]], step: float) -> dict[int,
     for place in (len(bins) - 1, 0, fullest, len(bins) // 2):
         low, high, _ = bins[place]
         text = ("" if low == high else "≤") + count_text(high)
-        if all(step * abs(place - other) > 0.04 * (len(text) + len(label) + 1) for other, label in ticks.items()):
+        if all(step * abs(place - other) > 0.045 * (len(text) + len(label) + 1) for other, label in ticks.items()):
             ticks[place] = text
     return ticks
 

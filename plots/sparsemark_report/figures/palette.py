@@ -45,7 +45,14 @@ COLOURS = {
 }
 SPARE_COLOURS = ("#000000", "#999933", "#004488", "#117733", "#EE8866", "#994455", "#222255")
 SPARE_MARKERS = ("*", "d", "p", "h", "<", ">")
-VARIANT_MARKERS = "osD^vPX<>ph*d"
+VARIANT_MARKERS: tuple[Any, ...] = (
+    *"osD^vPX<>ph*d",
+    (4, 1, 0),
+    (3, 1, 0),
+    (6, 1, 0),
+    (4, 1, 45),
+    (3, 1, 180),
+)  # stars last
 
 
 @cache

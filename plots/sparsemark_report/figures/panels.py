@@ -10,9 +10,10 @@ from ..model import PRODUCT, Ceilings, Measured, Result, Run
 from ..text import count_text, elided, short_labels
 from .palette import Looks, in_legend_order, roof_look, variant_looks
 from .points import CROWD
-from .style import Axes, Figure, add_legend, integer_ticks, key, new_figure, panel_grid, plain_log_ticks
+from .style import Axes, Figure, add_legend, fixed_ticks, integer_ticks, key, new_figure, panel_grid, plain_log_ticks
 
 Size = Callable[[Measured], int | None]
+LEAST_RESIDUAL = 1e-17  # A residual of exactly 0 is drawn here.
 
 
 def rate(case: Measured) -> float:
@@ -64,6 +65,17 @@ def draw_roofs(axes: Axes, cases: Sequence[Measured], ceilings: Ceilings) -> dic
             drawn[roof.level] = roof_look(ceilings, roof)
             axes.plot(axes.get_xlim(), [height, height], **drawn[roof.level])
     return drawn
+
+
+def residual_axis(axes: Axes) -> None:
+    """Logarithmic, over the whole decades that hold what has been drawn."""
+    low, high = math.floor(math.log10(axes.dataLim.ymin)), math.ceil(math.log10(axes.dataLim.ymax))
+    low = min(low, high - 1)
+    axes.set(yscale="log", ylim=(10.0**low, 1.3 * 10.0**high), ylabel="Residual (‖r‖ / ‖b‖)")
+    step = math.ceil((high - low) / 5)
+    ticks = {10.0**power: f"1e{power}" if power else "1" for power in range(low, high + 1) if power % step == 0}
+    fixed_ticks(axes.yaxis, list(ticks), ticks.__getitem__)
+    axes.grid()
 
 
 # What the figures that span a file's thread counts share: a row of panels for each matrix.

@@ -1,20 +1,29 @@
 """Cases as points.
 
-On a plane, colour is the variant, shape the kernel, hollow means in cache and a ring means above the roof.
+On a plane, colour is the variant, shape the kernel, hollow means in cache and a ring means above the roof. In print,
+each kernel has a panel of its own, and shape is the variant too.
 """
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 
+from ..groups import grouped
 from ..model import TUNED, Measured
-from .palette import GREY, INK, Looks, colour, in_legend_order, kernel_marker
-from .style import Axes, Line2D, key, line_axis, plain_log_ticks
+from ..text import elided
+from .palette import GREY, INK, Looks, colour, kernel_marker, variant_looks
+from .style import ASIDE, Axes, Line2D, canvas, key, line_axis, plain_log_ticks
 
 CROWD = 100  # Past so many inputs, points are small and translucent, so that their density shows.
 
 
+def point_panels(cases: Sequence[Measured]) -> dict[str, list[Measured]]:
+    """By title."""
+    panels = grouped(cases, lambda case: elided(case.kernel)) if canvas().print_width else {}
+    return panels or {"All kernels": list(cases)}
+
+
 def draw_points(
-    axes: Axes, cases: Sequence[Measured], place: Callable[[Measured], tuple[float, float]], size: float
+    axes: Axes, cases: Sequence[Measured], place: Callable[[Measured], tuple[float, float]], size: float, looks: Looks
 ) -> None:
     groups: dict[tuple[str, str, bool, bool], list[tuple[float, float]]] = {}
     for case in cases:
@@ -28,7 +37,7 @@ def draw_points(
             xs,
             ys,
             linestyle="none",
-            marker=kernel_marker(kernel),
+            marker=looks[variant]["marker"] if canvas().print_width else kernel_marker(kernel),
             markersize=diameter + (0 if in_cache else 0.8),
             markerfacecolor="white" if in_cache else colour(variant),
             markeredgecolor=colour(variant) if in_cache else "white",
@@ -44,13 +53,17 @@ def draw_points(
 
 
 def point_keys(cases: Sequence[Measured]) -> list[Line2D]:
-    variants = in_legend_order(case.variant for case in cases)
-    keys = [key(name, color=colour(name), linestyle="-", linewidth=7, solid_capstyle="butt") for name in variants]
-    keys += [key(name, color=INK, marker=kernel_marker(name)) for name in dict.fromkeys(case.kernel for case in cases)]
+    looks = variant_looks(case.variant for case in cases)
+    if canvas().print_width:
+        keys = [key(name, **look) for name, look in looks.items()]
+    else:
+        keys = [key(name, color=colour(name), linestyle="-", linewidth=7, solid_capstyle="butt") for name in looks]
+        kernels = dict.fromkeys(case.kernel for case in cases)
+        keys += [key(name, color=INK, marker=kernel_marker(name)) for name in kernels]
     if any(case.in_cache for case in cases):
         keys.append(key("hollow: fits in cache", color=GREY, marker="o", fillstyle="none", markeredgewidth=1.4))
     if any(case.roof_note for case in cases):
-        keys.append(key("ringed: above its roof", color=INK, marker="o", fillstyle="none", markersize=11, mew=0.6))
+        keys.append(key("ringed: above its roof", color=GREY, marker="o", fillstyle="none", markersize=11, mew=0.6))
     return keys
 
 
@@ -84,6 +97,6 @@ def draw_dots(
     plain_log_ticks(axes.xaxis, spelled, dense_below=100)
 
 
-def remark(axes: Axes, y: float, text: str) -> None:
+def remark(axes: Axes, y: float, text: str, weight: str = "normal") -> None:
     """To the right of a line."""
-    axes.text(1.015, y, text, transform=axes.get_yaxis_transform(), va="center_baseline", size=9)
+    axes.text(1.02, y, text, transform=axes.get_yaxis_transform(), va="center", size=9, weight=weight, gid=ASIDE)

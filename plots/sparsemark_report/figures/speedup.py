@@ -13,8 +13,8 @@ from ..speedups import Speedup, mean, speedups
 from ..suites import Plot
 from ..text import elided, ratio_text, short_labels
 from .palette import INK, Looks, colour, in_legend_order, variant_looks
-from .points import name_lines
-from .style import add_legend, fixed_ticks, key, line_axis, new_figure, swatch
+from .points import LINE_HEIGHT, name_lines, remark
+from .style import add_legend, canvas, fixed_ticks, key, line_axis, new_figure, panel_grid, swatch
 
 CAPTION = (
     "A bar is the best peer's median time over ours, and a marker is the same ratio for one peer. A black whisker is a "
@@ -64,12 +64,12 @@ def in_columns(parts: Sequence[Sequence[Line]]) -> list[list[Line]]:
 def draw(run: Run) -> Figure | None:
     if not (parts := sections(run)):
         return None
-    columns = in_columns(parts)
+    columns = [[line for part in parts for line in part]] if canvas().stacked else in_columns(parts)
     rows = [row for column in columns for _, _, row in column if row]
     peers = variant_looks(peer for row in rows for peer in row.over_each)
 
-    figure = new_figure("Speed-up over peers", run, 1.9 + 0.23 * max(map(len, columns)))
-    for axes, lines in zip(figure.subplots(1, len(columns), squeeze=False)[0], columns, strict=True):
+    figure = new_figure("Speed-up over peers", run, 1.9 + LINE_HEIGHT * max(map(len, columns)))
+    for axes, lines in zip(panel_grid(figure, len(columns), 2), columns, strict=True):
         draw_axis(axes, [row for _, _, row in lines if row])
         draw_lines(axes, lines)
         draw_peers(axes, lines, peers)
@@ -129,7 +129,7 @@ def draw_lines(axes: Axes, lines: Sequence[Line]) -> None:
             axes.plot([row.interval.low, row.interval.high], [y, y], marker="|", markersize=4, zorder=3.5, **look)
         value = ratio_text(row.over_best)
         weight = "bold" if is_mean else "normal"
-        axes.text(1.03, y, value, transform=axes.get_yaxis_transform(), va="center_baseline", size=9, weight=weight)
+        remark(axes, y, f" {value}", weight=weight)
 
 
 def draw_peers(axes: Axes, lines: Sequence[Line], peers: Looks) -> None:

@@ -9,6 +9,8 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..model import Result, Run
@@ -20,12 +22,35 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes as Axes
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure as Figure
+    from matplotlib.gridspec import SubplotSpec
     from matplotlib.lines import Line2D as Line2D
 else:
-    Artist = Axes = Axis = Figure = Line2D = Any
+    Artist = Axes = Axis = Figure = Line2D = SubplotSpec = Any
 
-WIDTH = 12.0  # inches
+WIDTH = 12.0  # inches, on the page
+SMALLEST_SCALE = 0.72  # in print, which takes 9-point labels to 6.5
+STACKED_BELOW = 9.0  # inches, before scaling
+NAME, ASIDE = "name", "aside"  # the gids of a name and a remark that stand beside a panel
 
+
+@dataclass(frozen=True)
+class Canvas:
+    """A figure is drawn at one size of type. For print it is drawn wider than it will be, and then scaled down."""
+
+    print_width: float | None = None
+
+    @property
+    def width(self) -> float:
+        return min(WIDTH, self.print_width / SMALLEST_SCALE) if self.print_width else WIDTH
+
+    @property
+    def stacked(self) -> bool:
+        """Whether it has room for only one panel in a row."""
+        return self.width < STACKED_BELOW
+
+
+CANVAS = ContextVar("canvas", default=Canvas())  # noqa: B039
+canvas = CANVAS.get
 
 # Leaving the date out makes the same result give the same files.
 FILE_TYPES: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
@@ -47,16 +72,36 @@ SETTINGS = {
     "svg.hashsalt": "sparsemark",
     "pdf.fonttype": 42,
 }
+PRINT_SETTINGS = {
+    "figure.dpi": 400,
+    "savefig.dpi": 400,
+    "text.hinting": "none",  # A label is then as wide in each type of file.
+    "hatch.linewidth": 0.4,
+    "axes.linewidth": 0.6,
+    "axes.labelpad": 2,
+    "axes.titlepad": 4,
+    "xtick.major.pad": 2,
+    "ytick.major.pad": 2,
+    "legend.labelspacing": 0.3,
+    "legend.borderpad": 0.2,
+    "legend.borderaxespad": 0.3,
+    "legend.handlelength": 2.0,
+}
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
+def house_style(print_width: float | None = None) -> Iterator[None]:
     """Figures are drawn and saved inside this, so that users' text is never mathtext and no matplotlibrc applies."""
     import matplotlib.style
 
-    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # The SVG keeps the text, for the browser's fonts.
-        yield
+    styles: list[Any] = ["default", SETTINGS, PRINT_SETTINGS if print_width else {}]
+    earlier = CANVAS.set(Canvas(print_width))
+    try:
+        with matplotlib.style.context(styles), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # The SVG keeps the text, for the browser's fonts.
+            yield
+    finally:
+        CANVAS.reset(earlier)
 
 
 def key(label: str, **look: Any) -> Line2D:
@@ -70,37 +115,59 @@ def swatch(label: str, colour: str) -> Artist:
     """A legend entry for bars."""
     from matplotlib.patches import Patch
 
-    return Patch(color=colour, label=label)
+    return Patch(facecolor=colour, label=label)
 
 
 def titled_figure(lines: Sequence[str], height: float) -> Figure:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    figure.suptitle("\n".join(lines), x=0.008, ha="left", weight="bold", size=min(12, 1250 / max(map(len, lines))))
+    figure = Figure(figsize=(canvas().width, height), layout="constrained")
+    size = 10 if canvas().print_width else min(12, 1250 / max(map(len, lines)))
+    figure.suptitle("\n".join(lines), x=0.008, ha="left", weight="bold", size=size)
     return figure
 
 
 def new_figure(title: str, run: Run | Result, height: float, notes: Sequence[str] = ()) -> Figure:
-    heading = f"{title}: {elided(run.title, 96)}"
+    heading = f"{title}: {elided(run.short_title if canvas().print_width else run.title, 96)}"
     # A figure travels without its page, so it says itself what it lacks.
     heading += "" if run.complete else " (unfinished run)"
     heading += f" ({run.failures} failed, not shown)" if run.failures else ""
     return titled_figure([heading, *notes], height)
 
 
+def panel_places(
+    figure: Figure, heights: Sequence[float], widths: Sequence[float], count: int | None = None
+) -> list[SubplotSpec]:
+    """The first `count` places of a grid, row by row. On a narrow canvas they stand one below another."""
+    ratios = [height for height in heights for _ in widths][:count]
+    if not canvas().stacked:
+        grid = figure.add_gridspec(len(heights), len(widths), height_ratios=heights, width_ratios=widths)
+    else:
+        grid = figure.add_gridspec(len(ratios), 1, height_ratios=ratios)
+        figure.set_figheight(
+            1 + (figure.get_figheight() - 1) * sum(ratios) / sum(heights) * (0.85 if widths[1:] else 1)
+        )
+    return [grid[place] for place in range(len(ratios))]
+
+
 def panel_grid(figure: Figure, count: int, most_columns: int) -> list[Axes]:
-    """Exactly so many panels, row by row."""
+    """Exactly so many equal panels, row by row."""
     columns = min(count, most_columns)
-    grid = figure.add_gridspec(math.ceil(count / columns), columns)
-    return [figure.add_subplot(grid[divmod(place, columns)]) for place in range(count)]
+    places = panel_places(figure, [1] * math.ceil(count / columns), [1] * columns, count)
+    return [figure.add_subplot(place) for place in places]
 
 
 def add_legend(figure: Figure, keys: Sequence[Artist]) -> None:
-    longest = max(len(str(entry.get_label())) for entry in keys)
-    rows = -(-len(keys) // (175 // (longest + 6)))
-    columns = -(-len(keys) // rows)
-    figure.legend(handles=keys, loc="outside lower center", ncols=columns, handletextpad=0.4, columnspacing=1.4)
+    """In as few rows as fit. Scaling for print shrinks its text but not its gaps, so it is left some room there."""
+    room, gap = (0.88, 0.6) if canvas().print_width else (0.98, 1.4)
+    for columns in dict.fromkeys(math.ceil(len(keys) / rows) for rows in range(1, len(keys) + 1)):
+        legend = figure.legend(
+            handles=keys, loc="outside lower center", ncols=columns, handletextpad=0.4, columnspacing=gap
+        )
+        if columns == 1 or legend.get_window_extent().width <= room * figure.bbox.width:
+            break
+        legend.remove()
+    figure.set_figheight(figure.get_figheight() + 0.18 * (math.ceil(len(keys) / columns) - 1))
 
 
 def plain_log_ticks(axis: Axis, spelled: Callable[[float], str] = "{:,g}".format, dense_below: float = 2000) -> None:
@@ -132,12 +199,27 @@ def integer_ticks(axis: Axis, most: int, **options: Any) -> None:
     axis.set_major_locator(MaxNLocator(most, integer=True, **options))
 
 
-def render(figure: Figure, kinds: Iterable[str]) -> dict[str, bytes]:
-    """The content of its file of each type."""
-    # Laying out takes longer than drawing, so it is done once for all file types.
+def lay_out(figure: Figure) -> None:
     if engine := figure.get_layout_engine():
         engine.execute(figure)
+
+
+def finish(figure: Figure) -> None:
+    """Laying out takes longer than drawing, so it is done once for all file types."""
+    if width := canvas().print_width:
+        from .fitting import fit
+        from .greyscale import make_grey_safe
+
+        make_grey_safe(figure)
+        fit(figure, width / canvas().width)
+    else:
+        lay_out(figure)
     figure.set_layout_engine(None)
+
+
+def render(figure: Figure, kinds: Iterable[str]) -> dict[str, bytes]:
+    """The content of its file of each type."""
+    finish(figure)
     files = {kind: io.BytesIO() for kind in kinds}
     for kind, file in files.items():
         figure.savefig(file, format=kind, metadata=FILE_TYPES[kind])

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from statistics import median
 
-from ..errors import InputError, blaming, within
-from ..fields import LARGEST, Json, check_format, is_probe, number, text
+from ..errors import InputError, within
+from ..fields import LARGEST, Json, check_format, is_probe, number, result_bytes, text
 from ..migration import migrate
 from ..text import bytes_text
 from .benchmarks import benchmarks_of, find_document
@@ -66,8 +66,7 @@ class ResultSet:
 
 
 def read_result_set(path: Path, clock: str) -> ResultSet:
-    with blaming(path, "read"):
-        return parse_result_set(path.read_bytes(), str(path), clock)
+    return parse_result_set(result_bytes(path), str(path), clock)
 
 
 def parse_result_set(content: bytes, source: str, clock: str) -> ResultSet:

@@ -10,7 +10,9 @@ from .samples import OK, ResultSet, Samples, distinct, read_result_set
 
 
 def result_files(folder: Path) -> list[Path]:
-    files = sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".json" and path.is_file())
+    files = sorted(
+        path for path in folder.rglob("*") if path.name.lower().endswith((".json", ".json.gz")) and path.is_file()
+    )
     if not files:
         raise InputError(f"{folder}: {'holds no .json file' if folder.is_dir() else 'is not a folder'}")
     return files

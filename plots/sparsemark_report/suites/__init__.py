@@ -59,6 +59,8 @@ class Suite:
     # The fields that only its rows have, each with its reader. They go in `Measured.own` and in the CSV.
     fields: Mapping[str, Callable[[Json, str], float | None]] = field(default_factory=dict)
     notes: Callable[[Measured], Iterable[str]] = lambda case: ()  # for the table of cases
+    # Words for those of a run's options that change its problems, which then join only with problems posed alike.
+    posed: Callable[[Mapping[str, str]], Iterable[str]] = lambda options: ()
     # The measured launch that a case pays for: queued, awaited, or "" for neither.
     launch: Callable[[Measured, Run], str] = lambda case, run: "queued"
 

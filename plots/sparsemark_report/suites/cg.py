@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from ..figures.palette import INK, colour, in_legend_order
-from ..figures.panels import by_variant
+from ..figures.palette import INK, Looks, variant_looks
+from ..figures.panels import LEAST_RESIDUAL, by_variant, residual_axis
 from ..figures.points import name_lines
 from ..figures.style import (
     Axes,
     Figure,
     add_legend,
-    fixed_ticks,
+    canvas,
     integer_ticks,
     key,
     line_axis,
@@ -53,7 +53,6 @@ CONVERGENCE_CAPTION = (
 )
 MOST_PANELS = 30
 COLUMNS = 3
-FLOOR = 1e-17  # A residual of exactly 0 is drawn here.
 
 
 def dashes_at(place: int) -> Any:
@@ -69,32 +68,31 @@ def draw_convergence(run: Run) -> Figure | None:
     methods = sorted(set(map(method, cases)))
     dashes = {name: dashes_at(place) for place, name in enumerate(methods)}
     columns = 2 if len(matrices) == 4 else COLUMNS
+    # In print a marker tells the variant, since the dashes are taken.
+    looks = variant_looks(case.variant for case in cases)
+    looks = looks if canvas().print_width else {name: look | {"marker": ""} for name, look in looks.items()}
     figure = new_figure("CG convergence", run, 1.4 + 2.2 * math.ceil(len(matrices) / columns), notes)
     for axes, (label, own) in zip(panel_grid(figure, len(matrices), columns), matrices.items(), strict=True):
         axes.set_title(label, size=9)
-        draw_residuals(axes, own, dashes)
-    variants = in_legend_order(case.variant for case in cases)
-    keys = [key(variant, color=colour(variant), linestyle="-", linewidth=3) for variant in variants]
+        draw_residuals(axes, own, looks, dashes)
+    keys = [key(variant, linestyle="-", linewidth=2, **look) for variant, look in looks.items()]
     add_legend(figure, [*keys, *(key(name, color=INK, linestyle=style) for name, style in dashes.items())])
     return figure
 
 
-def draw_residuals(axes: Axes, cases: Sequence[Measured], dashes: Mapping[str, Any]) -> None:
+def draw_residuals(axes: Axes, cases: Sequence[Measured], looks: Looks, dashes: Mapping[str, Any]) -> None:
     for case in cases:
-        xs, ys = zip(*((iteration, max(residual, FLOOR)) for iteration, residual in case.residuals), strict=True)
-        look = {"linewidth": 1.8, "zorder": 5} if case.variant == TUNED else {"linewidth": 1}
+        xs, ys = zip(
+            *((iteration, max(residual, LEAST_RESIDUAL)) for iteration, residual in case.residuals), strict=True
+        )
+        look = {**looks[case.variant], "linewidth": 1.8 if case.variant == TUNED else 1, "markersize": 5}
+        every = (0.05 * list(looks).index(case.variant), 0.05 * (len(looks) + 4))
         label = f"{case.variant}, {method(case)}"
-        axes.plot(xs, ys, linestyle=dashes[method(case)], color=colour(case.variant), label=label, **look)
-    low, high = math.floor(math.log10(axes.dataLim.ymin)), math.ceil(math.log10(axes.dataLim.ymax))
-    low = min(low, high - 1)
-    axes.set(yscale="log", ylim=(10.0**low, 1.3 * 10.0**high), xlim=(0, None))
-    axes.set(xlabel="Progress (iterations)", ylabel="Residual (‖r‖ / ‖b‖)")
-    step = math.ceil((high - low) / 5)
-    ticks = {10.0**power: f"1e{power}" if power else "1" for power in range(low, high + 1) if power % step == 0}
-    fixed_ticks(axes.yaxis, list(ticks), ticks.__getitem__)
+        axes.plot(xs, ys, linestyle=dashes[method(case)], markevery=every, label=label, **look)
+    residual_axis(axes)
+    axes.set(xlabel="Progress (iterations)", xlim=(0, None))
     integer_ticks(axes.xaxis, 5, steps=[1, 2, 5, 10])
     axes.xaxis.set_major_formatter(lambda iterations, _: count_text(iterations))
-    axes.grid()
 
 
 # Where a CG iteration's time goes: a stacked bar for each variant.
@@ -167,9 +165,8 @@ def draw_bars(axes: Axes, cases: Sequence[Measured], colours: Mapping[str, str])
         widths = dict.fromkeys(colours, 0.0)
         for name, seconds in stack.items():
             widths[name if name in colours else OTHER] += seconds / scale
-        starts = accumulate(widths.values(), initial=0)
-        spans = list(zip(starts, widths.values(), strict=False))
-        axes.broken_barh(spans, (y - 0.36, 0.72), facecolors=list(colours.values()), label=cases[y].variant)
+        starts = list(accumulate(widths.values(), initial=0.0))[:-1]
+        axes.barh(y, list(widths.values()), 0.72, starts, color=list(colours.values()), label=cases[y].variant)
     name_lines(axes, [elided(case.variant, 24) for case in cases])
     axes.set(xlabel=f"Time of one iteration ({unit})", xlim=(0, None))
     axes.locator_params(axis="x", nbins=6)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..figures.palette import GREY, INK
+from ..figures.points import remark
 from ..figures.style import Axes, Figure, add_legend, key, new_figure, panel_grid, swatch
 from ..groups import grouped
 from ..model import Measured, Result
@@ -86,10 +87,10 @@ def draw_pool(axes: Axes, cases: Sequence[Measured]) -> None:
         axes.plot([sample / scale for sample in case.samples], [row] * len(case.samples), "|", color=GREY, markersize=9)
         ends = [case.counters.get(end, case.seconds) / scale for end in ("low_seconds", "high_seconds")]
         axes.plot(ends, [row, row], color=INK, linewidth=2, label=name(case))
-        axes.text(1.02 * longest / scale, row, ratios(case), va="center")
+        remark(axes, row, ratios(case))
     if "lower_bound_seconds" in cases[0].counters:
         axes.axvline(cases[0].counters["lower_bound_seconds"] / scale, label="lower bound", **BOUND)
-    axes.set(title=pool_name(cases[0]), xlabel=f"Makespan ({unit})", xlim=(0, 1.35 * longest / scale))
+    axes.set(title=pool_name(cases[0]), xlabel=f"Makespan ({unit})", xlim=(0, 1.02 * longest / scale))
     axes.set_yticks(range(len(cases)), [name(case) for case in cases])
     axes.invert_yaxis()
 
@@ -109,7 +110,7 @@ SPAN = ("span_kind", "span_stream", "span_size", "span_start", "span_end")
 # By kind: blues for the jobs that stream memory on a GPU, reds for those that compute, and yellows for the rest.
 KIND_COLOURS = ("#004488", "#6699CC", "#44AA99", "#CC3311", "#BBD7EA", "#997700", "#EE99AA", "#EECC66")
 MORE_COLOURS = ("#117733", "#882255", "#AA4499", "#EE7733", "#999933", "#555555", "#BBBBBB", "#33BBEE")
-USES = {"memory_use": ("memory", "#0072B2"), "compute_use": ("compute", "#D55E00")}
+USES = {"memory_use": ("memory", "#0072B2", "-"), "compute_use": ("compute", "#D55E00", "--")}
 
 
 def policy_panels(title: str, result: Result, panel: Callable[[Axes, Measured, float], None]) -> Figure | None:
@@ -156,10 +157,10 @@ def draw_streams(result: Result) -> Figure | None:
 
 
 def use_panel(axes: Axes, case: Measured, scale: float) -> None:
-    for field, (label, colour) in USES.items():
+    for field, (label, colour, dashes) in USES.items():
         if shares := [100 * share for share in case.series[field]]:
             edges = [end_of(case) / scale * place / len(shares) for place in range(len(shares) + 1)]
-            axes.stairs(shares, edges, color=colour, linewidth=1.4, label=label)
+            axes.stairs(shares, edges, color=colour, linestyle=dashes, linewidth=1.1, label=label)
     axes.axhline(100, color=GREY, linestyle=":", linewidth=1)
     axes.set(ylabel="Use (%)", ylim=(0, None))
 
@@ -167,7 +168,7 @@ def use_panel(axes: Axes, case: Measured, scale: float) -> None:
 def draw_use(result: Result) -> Figure | None:
     figure = policy_panels("Resource use", result, use_panel)
     if figure is not None:
-        keys = [key(label, color=colour, linestyle="-") for label, colour in USES.values()]
+        keys = [key(label, color=colour, linestyle=dashes) for label, colour, dashes in USES.values()]
         add_legend(figure, [*keys, key("ceiling", color=GREY, linestyle=":")])
     return figure
 
@@ -196,7 +197,7 @@ def draw_slowdown(result: Result) -> Figure | None:
     throughput = (1 / beside + 1 / beside.transpose(2, 3, 0, 1)).max(axis=(1, 3))
 
     figure = pool_figure("Pairs of jobs", result, 5.6)
-    left, right = figure.subplots(1, 2)
+    left, right = panel_grid(figure, 2, 2)
     names = [job_name(case) for case in cases.values()]
     draw_matrix(left, at_best, names, "Oranges", "log", 16)
     left.set(title="Slowdown of the row beside the column, each at its own best launch size (×)")
@@ -210,7 +211,7 @@ def draw_matrix(axes: Axes, values: NDArray[np.float64], names: list[str], shade
     for (row, column), value in np.ndenumerate(values):
         shade = "white" if depths[row, column] > 0.6 else INK
         digits = 0 if value >= 10 else 2 if len(names) <= 10 else 1
-        axes.text(column, row, f"{value:.{digits}f}", ha="center", va="center", color=shade)
+        axes.text(column, row, f"{value:.{digits}f}", ha="center", va="center", color=shade, size=9)
     axes.set_xticks(range(len(names)), names, rotation=90)
     axes.set_yticks(range(len(names)), names)
     axes.spines[:].set_visible(False)

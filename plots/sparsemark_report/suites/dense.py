@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..figures.palette import GREY, INK, colour, compute_label, roof_look, variant_looks
-from ..figures.style import Axes, Figure, add_legend, fixed_ticks, key, new_figure
+from ..figures.style import Axes, Figure, add_legend, fixed_ticks, key, new_figure, panel_grid
 from ..groups import grouped
 from ..model import GEMM, Ceilings, Measured, Run
 from ..text import duration_text, duration_unit, elided, three_digits
@@ -44,7 +44,7 @@ def draw_rates(run: Run) -> Figure | None:
     if not products and not operations:
         return None
     figure = new_figure("Dense kernels", run, 5)
-    panels = list(figure.subplots(1, bool(products) + bool(operations), squeeze=False)[0])
+    panels = panel_grid(figure, bool(products) + bool(operations), 2)
     if products:
         draw_products(panels[0], products, run.ceilings, "float" in run.form)
         looks = variant_looks(case.variant for case in products)
@@ -111,11 +111,11 @@ def draw_transfers(run: Run) -> Figure | None:
         return None
     gains = [case for case in cases if case.counters.keys() & {"gain", "modelled_gain"}]
     figure = new_figure("Dense products from host to host", run, 4.6)
-    panels = figure.subplots(1, 2 if gains else 1, squeeze=False)[0]
+    panels = panel_grid(figure, 2 if gains else 1, 2)
     draw_parts(panels[0], [case for case in cases if case.input == cases[-1].input])
     if gains:
         draw_gains(panels[1], gains)
-    add_legend(figure, panels[0].containers)
+    add_legend(figure, panels[0].get_legend_handles_labels()[0])
     return figure
 
 

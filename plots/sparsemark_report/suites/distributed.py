@@ -6,7 +6,18 @@ from typing import Any
 
 from ..figures.palette import GREY, INK, Looks, variant_looks
 from ..figures.panels import MOST_MATRICES, by_variant, cut_note
-from ..figures.style import Axes, Figure, add_legend, fixed_ticks, key, new_figure, panel_grid, plain_log_ticks, swatch
+from ..figures.style import (
+    Axes,
+    Figure,
+    add_legend,
+    fixed_ticks,
+    key,
+    new_figure,
+    panel_grid,
+    panel_places,
+    plain_log_ticks,
+    swatch,
+)
 from ..groups import grouped
 from ..model import ITERATION, TUNED, Measured, Result
 from ..text import duration_text, duration_unit, elided, short_labels
@@ -72,13 +83,14 @@ def draw_scaling(result: Result) -> Figure | None:
         return None
     figure = new_figure("CG over ranks", result, 1.2 + 0.2 * len(notes) + 3 * len(rows), notes)
     looks = variant_looks(case.variant for row in rows for case in row.strong)
-    grid = figure.add_gridspec(len(rows), 2 + any(row.weak for row in rows))
+    columns = 2 + any(row.weak for row in rows)
+    grid = panel_places(figure, [1] * len(rows), [1] * columns)
     for place, row in enumerate(rows):
-        draw_strong(figure.add_subplot(grid[place, 0]), row, looks)
+        draw_strong(figure.add_subplot(grid[place * columns]), row, looks)
         if row.weak:
-            draw_weak(figure.add_subplot(grid[place, 1]), row, looks)
+            draw_weak(figure.add_subplot(grid[place * columns + 1]), row, looks)
         if split := [case for case in row.strong if case.variant == TUNED and whole(case) > 0]:
-            draw_shares(figure.add_subplot(grid[place, 1 + bool(row.weak)]), split)
+            draw_shares(figure.add_subplot(grid[place * columns + 1 + bool(row.weak)]), split)
     lines = [key(name, linestyle="-", **look) for name, look in looks.items()] + [key(**IDEAL)]
     add_legend(figure, [*lines, *(swatch(label, colour) for label, colour in PARTS.values())])
     return figure

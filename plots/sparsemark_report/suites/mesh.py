@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from ..figures.palette import GREY, variant_looks
 from ..figures.points import MOST_LINES, draw_dots, name_lines
-from ..figures.style import Axes, Figure, add_legend, integer_ticks, key, new_figure, panel_grid
+from ..figures.style import Axes, Figure, add_legend, canvas, integer_ticks, key, new_figure, panel_grid, swatch
 from ..groups import grouped
 from ..model import Measured, Run
 from ..text import elided, short_labels
@@ -55,12 +55,13 @@ def draw_ratios(run: Run, title: str, baseline: str, shown: Callable[[str], bool
     meshes = meshes[:MOST_LINES]
     looks = variant_looks(name for line in found.values() for name in line)
     figure = new_figure(title, run, 1.7 + MESH_HEIGHT * len(meshes), notes)
-    for axes, kernel in zip(figure.subplots(1, len(kernels), squeeze=False)[0], kernels, strict=True):
+    for axes, kernel in zip(panel_grid(figure, len(kernels), len(kernels)), kernels, strict=True):
         # The baseline is not drawn as a point, but keeps its line within the axis.
         draw_dots(axes, [{**found.get((kernel, mesh), {}), baseline: 1} for mesh in meshes], looks, "{:g}".format)
         axes.axvline(1, color=GREY, linewidth=1)
         axes.set(title=elided(kernel), xlabel=f"Speed over {baseline} (×)")
-    name_lines(figure.axes[0], meshes)
+    for axes in figure.axes if canvas().stacked else figure.axes[:1]:
+        name_lines(axes, meshes)
     add_legend(figure, [key(variant, **look) for variant, look in looks.items()])
     return figure
 
@@ -83,11 +84,12 @@ MOST_MESHES = 12
 COLUMNS = 3
 ROW_HEIGHT = 4.3  # inches
 SERIES = ("block_row", "block_column", "block_faces", "block_phase")
+# Each is lighter than the one before, since the blocks are too small to hatch.
 PHASE_COLOURS = {
     "main diagonal": "#332288",
-    "a diagonal's first phase": "#E69F00",
+    "a diagonal's first phase": "#D55E00",
     "its second phase": "#56B4E9",
-    "remainder": "#999999",
+    "remainder": "#D0D0D0",
 }
 
 Block = tuple[float, float, float, float]  # as SERIES
@@ -136,7 +138,7 @@ def draw_blocks(run: Run) -> Figure | None:
     figure = new_figure("Coloured blocks", run, 0.9 + ROW_HEIGHT * math.ceil(count / COLUMNS), notes)
     for axes, (mesh, case) in zip(panel_grid(figure, count, COLUMNS), plans.items(), strict=False):
         blocks_panel(axes, mesh, case)
-    add_legend(figure, [key(name, color=colour, marker="s") for name, colour in PHASE_COLOURS.items()])
+    add_legend(figure, [swatch(name, colour) for name, colour in PHASE_COLOURS.items()])
     return figure
 
 

@@ -10,7 +10,18 @@ from ..fields import count
 from ..figures.palette import GREY, INK, LINK_COLOUR, colour
 from ..figures.panels import by_variant, subjects, sweep_figure
 from ..figures.points import name_lines, remark
-from ..figures.style import Axes, Figure, add_legend, key, line_axis, plain_log_ticks, swatch
+from ..figures.style import (
+    Axes,
+    Figure,
+    add_legend,
+    canvas,
+    key,
+    line_axis,
+    panel_grid,
+    panel_places,
+    plain_log_ticks,
+    swatch,
+)
 from ..model import TUNED, Ceilings, Measured, Result
 from ..text import counted, duration_text, duration_unit, elided, three_digits
 from . import Plot, Suite
@@ -84,13 +95,14 @@ def draw_breakdown(result: Result) -> Figure | None:
     bests = [contenders(row.cases) for row in rows]
     heights = [0.27 * len(best) + 0.2 for best in bests]
     figure = mode_figure("Where the time goes", result, sum(heights) + 0.75 * len(rows))
-    panels = figure.subplots(len(rows), 2, squeeze=False, height_ratios=heights, width_ratios=(4, 5))
-    for row, best, (left, right) in zip(rows, bests, panels, strict=True):
+    panels = [figure.add_subplot(place) for place in panel_places(figure, heights, (4, 5))]
+    for row, best, left, right in zip(rows, bests, panels[::2], panels[1::2], strict=True):
         cases = list(best.values())
         shares = [f"{case.counters.get(READ, 0) / total(case, whole):.0%} reading" for case in cases]
         draw_bars(left, cases, whole, shares)
         draw_bars(right, cases, working, [payback(case, against_host="host" in best) for case in cases])
-        name_lines(left, [mode + team_text(case) for mode, case in best.items()])
+        for axes in (left, right) if canvas().stacked else (left,):
+            name_lines(axes, [mode + team_text(case) for mode, case in best.items()])
         left.set_title(f"{row.title}, {counted(cases[0].threads, 'thread')}")
         right.set_title(f"Without reading{job_length(cases)}")
     add_legend(figure, [swatch(label, colour) for label, colour in PARTS.values()])
@@ -143,18 +155,26 @@ SHADES = ["#EFF6FC", "#D6E6F4", "#B7D4EA", "#89BEDC", "#5BA3D0", "#2F7FBC", "#13
 DARK = 1.625  # from here the shade needs white text
 
 
+def lines_of_blocks(cases: Sequence[Measured]) -> list[list[Measured]]:
+    """The modes that stand side by side. In print, a mode's block takes two inches before scaling."""
+    modes = list(by_mode(cases).values())
+    across = int(canvas().width / 2) if canvas().print_width else len(modes)
+    return [[case for own in modes[first : first + across] for case in own] for first in range(0, len(modes), across)]
+
+
 def draw_team_grid(result: Result) -> Figure | None:
     result = result.only(SUITE)
     if not (rows := [row for row in subjects(result.timed) if any(map(team_size, row.cases))]):
         return None
-    heights = [0.25 * len({case.threads for case in row.cases}) for row in rows]
-    figure = mode_figure("Host threads and team size", result, sum(heights) + 1.05 * len(rows) + 0.2)
-    panels = figure.subplots(len(rows), squeeze=False, height_ratios=heights)[:, 0]
-    for row, axes in zip(rows, panels, strict=True):
+    lines = [(row, cases) for row in rows for cases in lines_of_blocks(row.cases)]
+    heights = [0.25 * len({case.threads for case in cases}) for _, cases in lines]
+    figure = mode_figure("Host threads and team size", result, sum(heights) + 1.05 * len(lines) + 0.2)
+    panels = figure.subplots(len(lines), squeeze=False, height_ratios=heights)[:, 0]
+    for (row, cases), axes in zip(lines, panels, strict=True):
         times = [case.seconds for case in row.cases]
         unit, scale = duration_unit(math.sqrt(min(times) * max(times)))  # Keeps both extremes to a few digits.
         axes.set_title(f"{row.title}: time of one {row.cases[0].unit} ({unit})", pad=19)
-        draw_blocks(axes, row.cases, scale)
+        draw_blocks(axes, cases, scale)
     thickness = 0.12 / figure.get_figheight()
     shades = panels[0].collections[0]  # Every block has the same.
     bar = figure.colorbar(shades, ax=panels, location="bottom", fraction=2 * thickness, pad=thickness, aspect=40)
@@ -249,11 +269,8 @@ def draw_roofline(result: Result) -> Figure | None:
     roofs: dict[str, float] = {}
     for ceilings in result.ceilings.values():
         roofs |= {name: max(rate, roofs.get(name, 0)) for name, rate in named_roofs(ceilings, link).items()}
-    columns = min(2, len(panels))
-    rows = -(-len(panels) // columns)
-    figure = mode_figure("Residency roofline", result, 1 + 3.4 * rows)
-    for index, panel in enumerate(panels, start=1):
-        axes = figure.add_subplot(rows, columns, index)
+    figure = mode_figure("Residency roofline", result, 1 + 3.4 * math.ceil(len(panels) / 2))
+    for axes, panel in zip(panel_grid(figure, len(panels), 2), panels, strict=True):
         axes.set_title(panel.title + ("" if roofs else " (no roofs were measured)"))
         roofline_panel(axes, fastest_of_each_mode(panel.cases), roofs, link)
     lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}

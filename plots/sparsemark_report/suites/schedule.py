@@ -7,7 +7,7 @@ from typing import Any
 from ..fields import count, optional
 from ..figures.palette import GREY, INK, SPARE_MARKERS, by_name, colour
 from ..figures.panels import by_variant, subjects, sweep_figure
-from ..figures.style import Axes, Figure, Line2D, add_legend, integer_ticks, key
+from ..figures.style import Axes, Figure, Line2D, add_legend, integer_ticks, key, panel_grid, panel_places
 from ..model import Ceilings, Measured, Result
 from ..text import counted, elided, three_digits
 from . import Plot, Suite
@@ -67,17 +67,18 @@ def draw_scaling(result: Result) -> Figure | None:
     if not (rows := subjects(result.timed)):
         return None
     figure = sweep_figure("Scaling", result, 0.6 + 2.9 * len(rows))
-    has_serial = any(case.baseline for case in result.timed)
-    grid = figure.add_gridspec(len(rows), 3 if has_serial else 1, width_ratios=(3, 3, 1.5) if has_serial else None)
-    for place, row in enumerate(rows):
+    baselines = {case.variant for case in result.timed if case.baseline}
+    widths = [3] * (REFERENCE in baselines) + [3] + [1.5] * bool(baselines)
+    grid = panel_places(figure, [1] * len(rows), widths)
+    for row, first in zip(rows, range(0, len(grid), len(widths)), strict=True):
         serial = [own[0] for own in by_variant(row.cases).values() if own[0].baseline]
         reference = next((case for case in serial if case.variant == REFERENCE), None)
         if reference:
-            draw_speedup(figure.add_subplot(grid[place, 0]), row.cases, reference)
-        draw_bandwidth(figure.add_subplot(grid[place, bool(reference) : 2]), row.cases, result.ceilings)
+            draw_speedup(figure.add_subplot(grid[first]), row.cases, reference)
+        draw_bandwidth(figure.add_subplot(grid[first + (REFERENCE in baselines)]), row.cases, result.ceilings)
         figure.axes[-2 if reference else -1].set_title(row.title)
         if serial:
-            draw_serial(figure.add_subplot(grid[place, 2]), serial)
+            draw_serial(figure.add_subplot(grid[first + len(widths) - 1]), serial)
     add_legend(figure, legend_keys(figure, [case for row in rows for case in row.cases]))
     return figure
 
@@ -169,7 +170,8 @@ def draw_imbalance(result: Result) -> Figure | None:
         return None
     rows = subjects(cases)
     figure = sweep_figure("Load imbalance", result, 0.6 + 2.3 * len(rows))
-    for row, panels in zip(rows, figure.subplots(len(rows), 2, squeeze=False), strict=True):
+    grid = panel_grid(figure, 2 * len(rows), 2)
+    for row, *panels in zip(rows, grid[::2], grid[1::2], strict=True):
         # A floor on the range keeps a balanced matrix's noise from looking like imbalance.
         span = max(0.25, *(case.counters[counter] - 1 for case in row.cases for counter in MEASURES))
         for axes, (counter, measure) in zip(panels, MEASURES.items(), strict=True):

@@ -1,8 +1,12 @@
 """The solve suite: time to solution, and the residual against time."""
 
 import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import PurePath
 
 from ..figures.palette import variant_looks
+from ..figures.panels import LEAST_RESIDUAL, residual_axis
 from ..figures.points import LINE_HEIGHT, MOST_LINES, draw_dots, name_lines, remark
 from ..figures.style import Figure, add_legend, fixed_ticks, key, new_figure, panel_grid
 from ..groups import grouped
@@ -16,7 +20,7 @@ CAPTION = (
 )
 HISTORY_CAPTION = "Each curve begins where its set-up ends, and comes from one solve."
 MOST_PANELS = 12
-FLOOR = 1e-17  # A residual of exactly 0 is drawn here.
+USUAL_TOLERANCE = 1e-6
 
 
 def tick_text(seconds: float) -> str:
@@ -58,17 +62,25 @@ def draw_history(run: Run) -> Figure | None:
     for axes, (source, label) in zip(panel_grid(figure, len(labels), 2), labels.items(), strict=True):
         for case in matrices[source]:
             points = list(zip(case.series["elapsed_seconds"], case.series["residual"], strict=False))
-            xs, ys = [seconds for seconds, _ in points], [max(residual, FLOOR) for _, residual in points]
+            xs, ys = [seconds for seconds, _ in points], [max(residual, LEAST_RESIDUAL) for _, residual in points]
             look = {"linestyle": "--" if case.peer else "-", **looks[case.variant]}
             axes.plot(xs, ys, label=case.variant, linewidth=1.2, markevery=slice(-1, None), **look)
-        axes.set(xscale="log", yscale="log", xlabel="Time since the set-up began (s)", ylabel="Residual (‖r‖ / ‖b‖)")
+        residual_axis(axes)
+        axes.set(xscale="log", xlabel="Time since the set-up began (s)")
         first, last = (math.log10(seconds) for seconds in axes.get_xlim())
         ticks = [10.0**power for power in range(math.floor(first), math.ceil(last) + 1)]
         fixed_ticks(axes.xaxis, ticks, "{:g}".format)
         axes.set_title(label, size=9)
-        axes.grid()
     add_legend(figure, [key(variant, **look) for variant, look in looks.items()])
     return figure
+
+
+def posed(options: Mapping[str, str]) -> Iterator[str]:
+    with suppress(KeyError, ValueError):
+        if (tolerance := float(options["tol"])) != USUAL_TOLERANCE:
+            yield f"to {tolerance:g}"
+    if "rhs" in options:
+        yield f"b from {PurePath(options['rhs']).name}"
 
 
 SUITE = Suite(
@@ -78,5 +90,6 @@ SUITE = Suite(
         Plot("residual-time", "Residual against time", draw_history, HISTORY_CAPTION),
     ),
     unit="solve",
+    posed=posed,
     markers={"cg-solve": "P", "cg-jacobi-solve": "X"},
 )

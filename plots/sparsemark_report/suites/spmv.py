@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..figures.palette import variant_looks
 from ..figures.panels import size_figure
 from ..figures.points import LINE_HEIGHT, MOST_LINES, draw_dots, name_lines, remark
-from ..figures.style import Axes, Figure, add_legend, fixed_ticks, key, new_figure, panel_grid
+from ..figures.style import Axes, Figure, add_legend, canvas, fixed_ticks, key, new_figure, panel_grid
 from ..groups import extremes, grouped
 from ..model import TUNED, Measured, Run
 from ..text import count_text, counted, elided, short_labels
@@ -119,10 +119,11 @@ def draw_payback(run: Run) -> Figure | None:
     draw_dots(panels[0], costs, looks, count_text)
     panels[0].set(title="What it costs", xlabel="Set-up time (products)")
     labels = short_labels(contest[0].input for contest in contests)
-    name_lines(panels[0], [labels[contest[0].input] for contest in contests])
     if any(repaid):
         draw_dots(panels[1], repaid, looks, count_text)
         panels[1].set(title="When it is repaid", xlabel="Break-even (products)")
+    for axes in panels if canvas().stacked else panels[:1]:
+        name_lines(axes, [labels[contest[0].input] for contest in contests])
     for y, contest in enumerate(contests):
         remark(panels[-1], y, verdict(contest))
     add_legend(figure, [key(variant, **look) for variant, look in looks.items()])
