@@ -85,6 +85,12 @@ struct HostStreams {
   static constexpr std::int64_t bytes_ahead = 4096;
   static constexpr int level = 2;
 #endif
+  /// Whether asking ahead for values, indices and vectors gains anything. From Zen 4 on, it slows a product.
+#if defined(__SSE4A__) && defined(__AVX512F__)
+  static constexpr bool need_asking = false;
+#else
+  static constexpr bool need_asking = true;
+#endif
 };
 
 /// Asks a CPU to have the line so many bytes past `at` in its cache of that level. Never faults.
@@ -115,6 +121,7 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t spread_distance(std::uintptr_
 template <int Bytes>
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_main_stream(const void* at) {
   constexpr int piece = HostStreams::spread ? 128 : 64;
+  if (!HostStreams::need_asking) return;
   SPARSEMARK_UNROLL
   for (int offset = 0; offset < Bytes; offset += piece) {
     if constexpr (HostStreams::spread) {

@@ -88,7 +88,7 @@ struct Pack {
   /// Loads indices that are read once, in order.
   template <bool WholeLines, bool Ahead = true, class Index>
   KOKKOS_FORCEINLINE_FUNCTION static Indices<Index> fetch(const Index* at) {
-    if (Ahead) prefetch_stream(at);
+    if (Ahead && HostStreams::need_asking) prefetch_stream(at);
     Indices<Index> indices;
     SPARSEMARK_UNROLL
     for (int p = 0; p < parts; ++p) indices.part[p] = Register::template fetch<WholeLines>(at + p * lanes * stride);
@@ -99,6 +99,12 @@ struct Pack {
   template <bool Padded, class Index>
   KOKKOS_FORCEINLINE_FUNCTION static Pack gather(const T* base, const Indices<Index>& indices) {
     return by_part([&](int p) { return Register::template gather<Padded>(base, indices.part[p]); });
+  }
+
+  /// The same from `base + which`, where each index stands for three consecutive places.
+  template <bool Padded, class Index>
+  KOKKOS_FORCEINLINE_FUNCTION static Pack gather_of_three(const T* base, const Indices<Index>& indices, int which) {
+    return by_part([&](int p) { return Register::template gather_of_three<Padded>(base, indices.part[p], which); });
   }
 
   template <class Index>

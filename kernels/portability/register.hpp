@@ -40,6 +40,11 @@ struct ScalarRegister {
   KOKKOS_FORCEINLINE_FUNCTION static Value gather(const T* base, Index index) {
     return !Padded || index != no_index<Index> ? base[index] : T(0);
   }
+  /// For an index that stands for three consecutive places. A caller asks for each of them in turn.
+  template <bool Padded, class Index>
+  KOKKOS_FORCEINLINE_FUNCTION static Value gather_of_three(const T* base, Index index, int which) {
+    return gather<Padded>(base + which, index);
+  }
   KOKKOS_FORCEINLINE_FUNCTION static T sum(Value value) { return value; }
   KOKKOS_FORCEINLINE_FUNCTION static T lane(Value value, int /*lane*/) { return value; }
 };

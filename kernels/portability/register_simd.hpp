@@ -64,6 +64,10 @@ struct SimdRegister {
   static Value gather(const T* base, const Index* indices) {
     return gather_singly<Padded>(base, indices, std::make_index_sequence<lanes>());
   }
+  template <bool Padded, class Index>
+  static Value gather_of_three(const T* base, const Index* indices, int which) {
+    return Self::template gather<Padded>(base + which, indices);
+  }
 
  private:
   template <bool Padded, class Index, std::size_t... Lane>

@@ -51,7 +51,7 @@ struct Shape {
   /// Whether a slice may take all the diagonals that any of its rows has. That adds padding, to save a CPU's gathers.
   static constexpr bool unites_diagonals = !gpu;
   /// Longer rows stay out of the slices and are cut into pieces.
-  static constexpr int longest_sliced_row = 128;
+  static constexpr int longest_sliced_row = gpu ? 128 : 255;
   static constexpr int piece_entries = gpu ? 1024 : 2048;
 
   /// The most of x that scattered reads keep in the last cache while the matrix streams through it.

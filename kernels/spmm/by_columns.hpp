@@ -102,7 +102,7 @@ class SpmmByColumns : public Sliced<Matrix> {
   using Sliced<Matrix>::Sliced;
 
   /// More would crowd one another out of the caches, so the matrix is read again for each such group.
-  static constexpr int vectors_a_pass = Shape<Space>::gpu ? 32 : 8;
+  static constexpr int vectors_a_pass = Shape<Space>::gpu ? 32 : 4;
 
   void multiply(const Space& space, const Products<Scalar>& all) const {
     for (int first = 0; first < all.vectors; first += vectors_a_pass) {

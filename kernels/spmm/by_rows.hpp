@@ -102,7 +102,7 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
     int lane_bits = 0;
     while (1 << lane_bits < lesser(p.vectors, int{Shape<Space>::max_lanes})) ++lane_bits;
     const std::int64_t bytes = this->moved_bytes() + (p.vectors - 1) * this->vector_bytes();
-    const bool past_cache = is_streaming(space, bytes) && p.beta == 0;
+    const bool past_cache = is_streaming<Space>(bytes) && p.beta == 0;
     for_each(space, "sparsemark::spmm::by_rows",
              in_chunks<Space>(shared_split(space, this->matrix().rows << lane_bits, shares_), bytes),
              Body{a, p, lane_bits, nullptr, past_cache});

@@ -70,7 +70,11 @@ KOKKOS_FORCEINLINE_FUNCTION Values sum_gathered(int places, int stride, const Sc
       places, [=](int k) { return read_values<Values, List::whole_lines, List::cached>(values + k * stride); },
       [=](int k) { return Values::template fetch<List::whole_lines, !List::cached>(columns + k * stride); },
       [=](const typename Values::template Indices<Index>& indices, int r) {
-        return Values::template gather<List::padded>(x + r, indices);
+        if constexpr (List::run == 3) {
+          return Values::template gather_of_three<List::padded>(x, indices, r);
+        } else {
+          return Values::template gather<List::padded>(x + r, indices);
+        }
       });
 }
 
@@ -130,11 +134,10 @@ struct Product {
   }
 };
 
-/// Whether a product that moves so many bytes writes y past a CPU's caches, which saves reading it first. A single
-/// thread is as a rule one of several ranks, and has only its share of the last cache.
+/// Whether a product that moves so many bytes writes y past a CPU's caches, which saves reading it first.
 template <class Space>
-bool is_streaming(const Space& space, std::int64_t bytes) {
-  return !Shape<Space>::gpu && bytes > (space.concurrency() > 1 ? 64 << 20 : 24 << 20);
+bool is_streaming(std::int64_t bytes) {
+  return !Shape<Space>::gpu && bytes > 64 << 20;
 }
 
 /// For a plan's description: such as ", 12% padding", or nothing if there is none.

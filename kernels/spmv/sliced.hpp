@@ -60,7 +60,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
 
   template <class Launch>
   void run(const Space& space, const Product<Scalar>& product, const Launch& launch) const {
-    const bool large = is_streaming(space, moved_bytes());
+    const bool large = is_streaming<Space>(moved_bytes());
     const auto most = [&](std::int64_t steps) { return 2 * steps * height > stored_values_; };
     const bool square = this->matrix().rows == this->matrix().cols;
     const Streaming streaming{large && product.beta == 0, large && square && !most(steps_.diagonal)};
@@ -82,7 +82,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
   template <class MakeBody>
   void run_slices(const Space& space, const std::string& label, std::int64_t vectors, const MakeBody& make_body) const {
     const std::int64_t bytes = moved_bytes() + (vectors - 1) * this->vector_bytes();
-    for_each(space, label, in_chunks<Space>(split(space), bytes), make_body(arrays(), is_streaming(space, bytes)));
+    for_each(space, label, in_chunks<Space>(split(space), bytes), make_body(arrays(), is_streaming<Space>(bytes)));
   }
   void finish_rows(const Space& space, const Product<Scalar>& product) const {
     if (long_row_entries_ == 0) return;
