@@ -91,6 +91,8 @@ struct HostStreams {
 #else
   static constexpr bool need_asking = true;
 #endif
+  /// Whether a kernel with dozens of streams asks for them in L2. In L1 they would evict one another.
+  static constexpr bool many_in_l2 = spread || !need_asking;
 };
 
 /// Asks a CPU to have the line so many bytes past `at` in its cache of that level. Never faults.

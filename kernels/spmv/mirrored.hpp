@@ -73,7 +73,7 @@ struct MultiplyMirrored {
       const std::uint32_t right = Values::mask_before(row + distance, a.rows);
       const std::uint32_t left = own & ~Values::mask_before(row - distance, 0);
       prefetch_values(values + row);
-      if (!HostStreams::spread && !Edge && distance > 64) prefetch_values(values + row - distance);
+      if (!HostStreams::many_in_l2 && !Edge && distance > 64) prefetch_values(values + row - distance);
       const Values above = load(values, row, right);
       const Values x_above = load(product.x, row + distance, right);
       const Values below = load(values, row - distance, left);
@@ -88,7 +88,7 @@ struct MultiplyMirrored {
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch_values(const Scalar* at) {
     SPARSEMARK_UNROLL
     for (int line = 0; line < width * int{sizeof(Scalar)}; line += 64)
-      prefetch_ahead<HostStreams::level>(at, (HostStreams::spread ? 1024 : 256) + line);
+      prefetch_ahead<(HostStreams::many_in_l2 ? 2 : 1)>(at, (HostStreams::many_in_l2 ? 1024 : 256) + line);
   }
 
   /// A gap times an infinity or a NaN is a NaN that the row should not have, so such rows are summed again.
