@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The slow checks of portability, which .ci/run leaves out. docs/building.md says what each leg shows.
+# The slow checks of portability, which .ci/run leaves out. CONTRIBUTING.md says what each leg shows.
 # Most take Debian, and root or sudo.
 # usage: compat.sh [debian12|debian13|sid|gcc13|clang|5.2|4.5|arm|gpus|nodes]...      all by default
 set -euo pipefail

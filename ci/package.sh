@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs the openmp build and the report, unpacks both elsewhere, and builds and runs the examples against them.
+# Packs the openmp build and the report, installs both elsewhere, and runs the first walkthrough and the examples there.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
@@ -18,6 +18,22 @@ cp -r "$root/plots" source # pip leaves build files beside what it builds.
 report() { PYTHONPATH=$work/python python/bin/sparsemark-report "$@"; }
 read -r _ version _ < <(prefix/bin/sparsemark --version)
 [[ $(report --version) == "sparsemark-report $version" ]] || die "the report's version is not the program's, $version"
+
+# The sources as they stand, committed to a repository of their own.
+git init --quiet repository
+cp -r "$root/plots" repository
+git -C repository add .
+git -C repository -c user.name=sparsemark -c user.email= commit --quiet --message=plots
+"$venv/bin/pip" install --quiet --no-deps --target from-git "git+file://$work/repository#subdirectory=plots"
+
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+cp -r prefix python from-git "$outside"
+for installed in python from-git; do
+  mkdir "$outside/$installed.out"
+  (cd "$outside/$installed.out" && PATH=$outside/$installed/bin:$outside/prefix/bin:$PATH PYTHONPATH=$outside/$installed \
+    python3 "$root/ci/checks/walkthrough.py" "$root/docs/walkthroughs.md" 1)
+done
 
 for example in library own-kernel; do
   cmake -S "prefix/share/doc/sparsemark/examples/$example" -B $example -G Ninja --log-level=WARNING \

@@ -40,9 +40,14 @@ fi
 
 measure() {
   [[ ${1:-main} =~ ${SPARSEMARK_PARTS:-.} ]] || return 0
-  sparsemark run "${@:2}" --resume --out "$name${1:+-$1}.json"
+  local file=$name${1:+-$1}.json
+  sparsemark run "${@:2}" --resume --out "$file"
+  gzip --best --no-name --keep --force "$file"
 }
+# Energy takes a second a case on a GPU, so only two parts have it.
+export SPARSEMARK_ENERGY=none
 measure "" ceilings spmv vector cg "${@:3}"
+measure core --energy best --variant 'tuned|^cg-jacobi|alg1|mkl$'
 measure real spmv "${real[@]}" --processes 2 --repetitions 3
 measure stencils spmv --matrix "stencil:points=5,n=$plane" --matrix "stencil:points=7,n=$cube" \
   --matrix "stencil:points=27,n=$dense_cube" --matrix "poisson:dim=2,n=$plane" --matrix "poisson:dim=3,n=$cube" \
@@ -50,11 +55,12 @@ measure stencils spmv --matrix "stencil:points=5,n=$plane" --matrix "stencil:poi
 measure tiled spmv --matrix set:irregular "${tiled[@]}" --variant 'csr|sliced|packed|swept|tuned|mkl' --processes 2
 measure interleaved spmv "${interleaved[@]}" --variant 'vector|packed|tuned|alg|mkl' --repetitions 3 --no-ceilings
 measure vectors spmm --matrix set:regular --variant 'tuned|cusparse|mkl' --repetitions 3 --no-ceilings
-measure transpose spmv --transpose --matrix set:regular --variant 'tuned|alg|mkl' --no-ceilings
+measure tiled-vectors spmm --vectors 8 "${tiled[@]}" --variant 'tuned|cusparse|mkl' --repetitions 3 --no-ceilings
+measure transpose spmv --transpose --matrix set:regular "${tiled[@]}" --variant 'tuned|alg|mkl' --no-ceilings
 measure solve solve --matrix suitesparse/bcsstk14.mtx.gz --matrix suitesparse/bcsstk18.mtx.gz --kernel '^cg(-jacobi)?-solve$' \
   --variant 'tuned|alg1|graph$|graph-sell|mkl' --repetitions 3 --no-ceilings
 measure time-to-solution solve --matrix "set:solves$large" --kernel time-to-solution --variant 'tuned|^cg-jacobi|hypre|petsc|amgx' \
-  --repetitions 3 --no-ceilings
+  --repetitions 3 --no-ceilings --energy best
 measure definite solve "${definite[@]}" --kernel time-to-solution --variant '^(tuned|cg-jacobi)$' --no-ceilings
 [[ -z $large ]] || measure pool coschedule "${definite[@]}" --shuffles 3 --no-ceilings
-say "the results are in $PWD"
+say "the results are in $PWD; results/ takes the .json.gz files"

@@ -26,7 +26,7 @@ int parse_and_run(const std::vector<std::string>& arguments) {
   ConvertOptions convert;
   std::vector<std::string> to_fetch;
   add_run(*app.add_subcommand("run", "Run benchmark suites"), run);
-  add_solve(*app.add_subcommand("solve", "Solve Ax = b with the tuned CG"), solve);
+  add_solve(*app.add_subcommand("solve", "Solve Ax = b, by a method chosen for the matrix"), solve);
   add_inspect(*app.add_subcommand("inspect", "Describe a matrix"), inspect);
   add_list(*app.add_subcommand("list", "List what this build offers, or search the collection"), list);
   add_convert(*app.add_subcommand("convert", "Write a matrix as Matrix Market"), convert);

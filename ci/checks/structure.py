@@ -1,6 +1,10 @@
 """Checks that includes point one way, that only a suite's own files name it, and that JSON stays in harness/format/.
 
-Run it from the root of the checkout. docs/building.md gives the rules.
+Run it from the root of the checkout. A suite is a subfolder of suites/, or a module or package of the report's suites/.
+No other file may include it, import it or hold its name as a string, except that:
+- kernels/, matrices/ and the files in MAY_NAME_SUITES are not checked;
+- "ceilings" may be a JSON key or the name of an option;
+- a name that is also a folder of operations/, such as "cg", is a fault only where it is used as a suite's.
 """
 
 import ast

@@ -1,6 +1,7 @@
 """Redraws every figure that the README and the docs show, from results/ and results/studies/.
 
 A page asks for one by linking to `figures/[SOURCE-]PLOT.png`. SOURCE is `cpu`, `gpu` or the stem of a result file.
+Of the results that can give it, the first by `preference` is taken.
 usage: PYTHONPATH=plots python docs/tools/figures.py ROOT
 """
 

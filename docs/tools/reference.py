@@ -12,7 +12,7 @@ from sparsemark_report.machines import ONE_ITERATION, REFERENCE, as_reference, m
 from sparsemark_report.output import write_file
 from sparsemark_report.reading import read_results
 
-MACHINES = {"the reference H200": "h200-cuda", "the reference Xeon, 16 cores": "xeon-16-cores-openmp"}
+MACHINES = {"Reference H200": "h200-cuda", "Reference Xeon (16 cores)": "xeon-16-cores-openmp"}
 
 
 def summary(folder: Path) -> str:

@@ -27,7 +27,7 @@ class Limit:
     evidence: str = ""
 
 
-UNKNOWN = Limit("unknown", "no roof was measured for it")
+UNKNOWN = Limit("unknown")  # No roof was measured for it.
 
 
 def link(case: Measured) -> Limit | None:
@@ -140,8 +140,9 @@ class Verdict:
                 yield f"Our best, {ours.variant}, is {ratio_text(ours.speedup)} as fast."
             else:
                 yield f"That is {ratio_text(ours.speedup)} as fast as the best peer, {ours.best_peer}."
-        evidence = f" ({self.limit.evidence})" if self.limit.evidence else ""
-        yield f"The limit is {self.limit.name}{evidence}."
+        if self.limit != UNKNOWN:
+            evidence = f" ({self.limit.evidence})" if self.limit.evidence else ""
+            yield f"The limit is {self.limit.name}{evidence}."
         for variant, own in grouped(self.cases, lambda case: case.variant).items():
             if variant != best.variant and (bound := link(own[0])):
                 yield f"For {variant} it is {bound.name} ({bound.evidence})."

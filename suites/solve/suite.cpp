@@ -56,7 +56,7 @@ std::vector<std::string> default_systems(const Settings& settings) {
   return {"poisson:dim=2,n=150", "elasticity:n=8"};
 }
 
-/// CG's own kernels need a known solution, so a given b leaves them out. A default run has time for `tuned` alone.
+/// CG's own kernels need a known solution, so a given b leaves them out. A default run has time for two variants.
 std::vector<Group> groups(const Settings& settings) {
   const std::string rhs = settings.suite_options.value_or_empty("rhs");
   if (!rhs.empty() && (settings.in_float() || settings.rcm()))
@@ -74,7 +74,7 @@ std::vector<Group> groups(const Settings& settings) {
       return problem.prepare(variant, samples);
     };
     for (const auto& variant : registry().of<SolveOperation>()) {
-      if (!settings.defaults || variant.name == "tuned")
+      if (!settings.defaults || variant.name == "tuned" || variant.name == "cg-jacobi")
         group.add("time-to-solution", {Operation::solution}, variant, prepare);
     }
     groups.push_back(group);

@@ -338,7 +338,7 @@ TEST(Spmv, AProductLargeEnoughToWritePastTheCacheIsRightAtAnyAlignment) {
   const Rows a = varied(laplacian(1151), false);
   const OnDevice<Matrix> device(a);
   const Spmv<Matrix> plan(Space(), device.matrix);
-  ASSERT_EQ(detail::is_streaming(Space(), plan.moved_bytes()), !detail::on_gpu<Space>);
+  ASSERT_EQ(detail::is_streaming<Space>(plan.moved_bytes()), !detail::on_gpu<Space>);
   const auto x = whole_numbers(a.cols, 1);
   for (const int shift : {0, 1}) {
     const Owned<double> room("y", a.cols + shift);

@@ -44,7 +44,7 @@ def test_a_stale_table_is_replaced_by_the_mean_of_the_files_own_times(measured):
     medians = [row for row in rows if row["run_type"] == "aggregate" and row["kernel"] == "spmv"]
     mkl, tuned = (math.prod(row["real_time"] for row in medians if row["variant"] == one) for one in ("mkl", "tuned"))
     text = rewritten("<!-- table: generated -->\n| stale |\n\n| kept |\n", *measured)
-    assert f"| 16 cores | MKL | {(mkl / tuned) ** (1 / 5):.2f}× |" in text
+    assert f"| 16 cores | {(mkl / tuned) ** (1 / 5):.2f}× (" in text
     assert "stale" not in text
     assert text.endswith("|\n\n| kept |\n")
 

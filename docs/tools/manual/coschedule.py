@@ -17,17 +17,15 @@ def gain_over(baseline: str, pool: Measured) -> str:
 
 
 def makespans(results: Results) -> Rows:
-    baselines = ("sequential", "random")
     published = {16: "1.89×", 24: "1.78×", 32: "1.24×"}
-    rows = [["Jobs", "Policy", "Makespan, ms", "Over `sequential`", "Over `random`", "Published, on a V100"]]
+    policies = ("random", "fifo", "resource-aware", "pair-aware")
+    over_random = ("`resource-aware` over `random`", "The same, as published")
+    rows = [["Jobs", "`sequential`", *(f"`{name}`" for name in policies), "The bound", *over_random]]
     for pool in results.of(REFERENCE, "pool"):
         jobs, bound = int(pool["random"].counters["jobs"]), pool["random"].counters["lower_bound_seconds"]
-        for name, case in pool.items():
-            gains = (gain_over(baseline, case) for baseline in baselines)
-            theirs = published[jobs] if name == "resource-aware" else ""
-            rows.append([str(jobs), f"`{name}`", f"{1e3 * case.seconds:,.0f}", *gains, theirs])
-        limits = (ratio_text(pool[baseline].seconds / bound) for baseline in baselines)
-        rows.append([str(jobs), "the lower bound", f"{1e3 * bound:,.0f}", *limits, ""])
+        gains, in_turn = (gain_over("sequential", pool[name]) for name in policies), pool["sequential"].seconds
+        beside = gain_over("random", pool["resource-aware"]), published[jobs]
+        rows.append([str(jobs), duration_text(in_turn), *gains, ratio_text(in_turn / bound), *beside])
     return rows
 
 
