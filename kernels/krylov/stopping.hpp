@@ -87,6 +87,7 @@ struct Attempt {
   Krylov method;
   std::string preconditioner;
   std::string reason;
+  std::int64_t most_iterations = 0;  ///< if it is only a trial; otherwise 0
   CgResult result{};
 };
 

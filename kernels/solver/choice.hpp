@@ -18,7 +18,8 @@ inline std::vector<Attempt> choose_attempts(const Survey& a, bool gpu, Krylov me
                        preconditioner.empty() ? own_preconditioner : preconditioner,
                        named ? "both were named" : reason};
     for (const Attempt& earlier : attempts) {
-      if (earlier.method == next.method && earlier.preconditioner == next.preconditioner) return;
+      if (earlier.method == next.method && earlier.preconditioner == next.preconditioner && !earlier.most_iterations)
+        return;
     }
     attempts.push_back(next);
   };
@@ -28,6 +29,10 @@ inline std::vector<Attempt> choose_attempts(const Survey& a, bool gpu, Krylov me
   if (method == Krylov::cg && !a.symmetric)
     throw std::invalid_argument("CG needs a symmetric positive definite matrix, but " + kind);
 
+  // The boundary may lie all in one corner, so this is only a trial.
+  if (a.elliptic && a.narrow && a.symmetric && preconditioner.empty() &&
+      (method == Krylov::automatic || method == Krylov::cg))
+    attempts.push_back({Krylov::cg, "jacobi", kind + "; so many rows are on a boundary that Jacobi is quick", 500});
   if (a.elliptic)
     add(a.symmetric ? Krylov::cg : Krylov::bicgstab, "amg", kind + "; it is large, and its rows nearly sum to zero");
   if (a.symmetric) add(Krylov::cg, "jacobi", kind);

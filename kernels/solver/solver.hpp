@@ -88,8 +88,10 @@ class Solver {
   void choose(const Space& space) {
     negated_ = system_.all_rows() > 0 && system_.inverse_diagonal(space).greatest < 0;
     if (negated_) system_.update_values(space, system_.block().values, true);
-    const std::vector<Attempt> before = std::exchange(
-        choices_, detail::choose_attempts(detail::survey(space, system_), detail::on_gpu<Space>, method_, given_name_));
+    detail::Survey found = detail::survey(space, system_);
+    if (preconditioner_ && choices_[current_].preconditioner == "amg") found.narrow = false;  // Its set-up is paid for.
+    const std::vector<Attempt> before =
+        std::exchange(choices_, detail::choose_attempts(found, detail::on_gpu<Space>, method_, given_name_));
     for (Attempt& choice : choices_) choice.reason += negated_ ? " (A was negated, for its diagonal is negative)" : "";
     const bool stands = preconditioner_ && before[current_].method == choices_[0].method &&
                         before[current_].preconditioner == choices_[0].preconditioner;
@@ -128,20 +130,21 @@ class Solver {
     const bool multigrid = !given_ && choices_[current_].preconditioner == "amg";
     const bool patient = choices_.size() == 1 || (system_.definite && !multigrid);
     const std::int64_t round = patient ? options.max_iterations : !multigrid ? 1000 : system_.definite ? 500 : 50;
+    const std::int64_t trial = choices_[current_].most_iterations;
+    const std::int64_t limit = std::min(options.max_iterations - spent, trial > 0 ? trial : options.max_iterations);
     std::int64_t taken = 0;
     const Progress of_whole_solve = [&](const CgResult& own) {
       progress({own.status, spent + taken + own.iterations, own.relative_residual});
     };
     for (double before = 1;;) {
-      const CgOptions own{options.tolerance, std::min(round, options.max_iterations - spent - taken),
-                          options.criterion};
+      const CgOptions own{options.tolerance, std::min(round, limit - taken), options.criterion};
       const auto run = [&](auto& iteration) {
         return refinement_.solve(space, iteration, preconditioner_.get(), b, x, own,
                                  progress ? of_whole_solve : Progress());
       };
       CgResult result = std::visit(run, *iteration_);
       result.iterations = taken += result.iterations;
-      if (result.status != CgStatus::iteration_limit || spent + taken >= options.max_iterations) return result;
+      if (result.status != CgStatus::iteration_limit || taken >= limit) return result;
       if (!(result.relative_residual < before / 2)) return {CgStatus::stalled, taken, result.relative_residual};
       before = result.relative_residual;
     }
@@ -151,7 +154,9 @@ class Solver {
   /// positive definite matrix.
   bool is_final(const CgResult& result) const {
     const bool trusted = system_.definite && (given_ || choices_[current_].preconditioner == "jacobi");
-    return result.status == CgStatus::converged || (trusted && result.status != CgStatus::not_positive_definite);
+    const bool undecided =
+        result.status == CgStatus::not_positive_definite || result.status == CgStatus::iteration_limit;
+    return result.status == CgStatus::converged || (trusted && !undecided);
   }
 
   Krylov method_;

@@ -12,11 +12,19 @@ struct Survey {
   bool positive_diagonal = false;
   bool symmetric = false;  ///< up to rounding; known only with a positive diagonal
   bool elliptic = false;   ///< most rows nearly sum to zero, so a smooth error is slow to go; known only if it is large
+  bool narrow = false;     ///< but many do not, so a boundary is likely near every row; likewise
 };
 
 /// Below so many rows, Jacobi's iterations take less time than multigrid's set-up.
 template <class Space>
 inline constexpr std::int64_t fewest_multigrid_rows = Shape<Space>::gpu ? 200000 : 20000;
+
+/// Jacobi's iterations grow with the distance to the rows that do not sum to zero, and multigrid costs some 300 of
+/// them. A cube with one such row in 16 is about 90 points wide, and takes 190. An uneven diagonal takes two or three
+/// times as many.
+inline bool is_narrow(double boundary_share, double diagonal_ratio) {
+  return boundary_share > (diagonal_ratio <= 4 ? 1.0 / 16 : 1.0 / 8);
+}
 
 /// Takes two products, or three. u·Av − v·Au, for u and v without a pattern, is a third of ‖A − Aᵀ‖ on average.
 template <class Space, class Matrix>
@@ -29,7 +37,8 @@ static Survey survey(const Space& space, LinearSystem<Matrix>& system) {
 
   const std::int64_t rows = system.rows();
   const std::int64_t first_row = system.first_row();
-  const Scalar* const inverse = system.inverse_diagonal(space).values;
+  const RowWeights<Scalar> weights = system.inverse_diagonal(space);
+  const Scalar* const inverse = weights.values;
   const auto room = allocate<Space, Scalar>("survey", 3 * rows);
   Scalar* const u = room.data();
   Scalar* const v = u + rows;
@@ -57,7 +66,9 @@ static Survey survey(const Space& space, LinearSystem<Matrix>& system) {
   system.apply(space, {1, u, 0, y});
   const double level = sum_of(
       space, "survey", rows, KOKKOS_LAMBDA(std::int64_t i) { return magnitude(y[i] * inverse[i]) < 1e-3 ? 1 : 0; });
-  found.elliptic = 2 * system.ranks().total(level) > system.all_rows();
+  const double level_share = system.ranks().total(level) / system.all_rows();
+  found.elliptic = level_share > 0.5;
+  found.narrow = is_narrow(1 - level_share, weights.greatest / weights.least);
   return found;
 }
 

@@ -132,6 +132,14 @@ def test_a_large_elliptic_system_gets_multigrid_and_an_easy_one_does_not(sparsem
 
 
 @pytest.mark.parametrize(
+    ("options", "chosen"),
+    [("n=60", "jacobi"), ("n=60,jump=1000", "amg"), ("n=100", "amg"), ("n=60,convection=1", "amg")],
+)
+def test_a_cube_that_jacobi_soon_crosses_is_spared_the_set_up_of_multigrid(sparsemark, options, chosen):
+    assert sparsemark.json("solve", f"poisson:{options}")["preconditioner"] == chosen
+
+
+@pytest.mark.parametrize(
     ("spec", "options"),
     [
         ("poisson:dim=3,n=20,jump=1000", ("--preconditioner", "amg")),

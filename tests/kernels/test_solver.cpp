@@ -111,6 +111,21 @@ TEST(Solver, NewValuesKeepTheAggregatesOrChangeTheChoice) {
   }
 }
 
+TEST(Solver, ATrialOfJacobiGivesWayToMultigridForGood) {
+  Rows a = laplacian(450);
+  for (int i = 0; i < a.cols / 5; ++i) a.rows[i].push_back({i, 1});  // A boundary, but far from most rows.
+  const OnDevice<Matrix> device(a);
+  Solver<Matrix> solver(Space(), device.matrix);
+  expect_solution(solver, a);
+  ASSERT_EQ(solver.attempts().size(), 2);
+  EXPECT_EQ(solver.attempts()[0].result.iterations, 500);
+  EXPECT_EQ(solver.attempts()[1].preconditioner, "amg");
+
+  solver.update_values(Space(), device.values);
+  EXPECT_LT(expect_solution(solver, a).iterations, 100);
+  EXPECT_EQ(solver.attempts().size(), 1);
+}
+
 TEST(Solver, FallsBackUnlessTheMethodWasNamed) {
   Rows a = laplacian(8);
   for (int i = 0; i < a.cols; ++i) a.rows[i].push_back({i, -1});  // Indefinite, with a positive diagonal.
