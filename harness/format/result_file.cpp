@@ -81,14 +81,20 @@ Result result_in(const Json& json) {
   return result;
 }
 
+void require_same_value(const Json& was, const Json& is, const std::string& name, const std::string& path) {
+  if (to_text(was) == to_text(is)) return;
+  if (was.is_object() && is.is_object()) {
+    for (const auto& [key, value] : is.items())
+      require_same_value(was.value(key, Json()), value, fmt::format("{}.{}", name, key), path);
+  }
+  throw InputError(
+      fmt::format("{}: cannot resume, because `{}` was {} and is now {}", path, name, to_text(was), to_text(is)));
+}
+
 void require_same_fields(const Json& earlier, const Json& now, std::initializer_list<const char*> fields,
                          const std::string& path) {
-  for (const char* field : fields) {
-    const std::string was = to_text(earlier.value(field, Json()));
-    const std::string is = to_text(now.value(field, Json()));
-    if (was != is)
-      throw InputError(fmt::format("{}: cannot resume, because `{}` was {} and is now {}", path, field, was, is));
-  }
+  for (const char* field : fields)
+    require_same_value(earlier.value(field, Json()), now.value(field, Json()), field, path);
 }
 
 }  // namespace

@@ -58,7 +58,9 @@ def test_a_killed_run_keeps_its_cases_and_resumes(sparsemark, tmp_path):
         journal.write('{"task": [0, ')
 
     assert "--resume" in sparsemark.error(*run, **FAULTY)
-    assert "settings" in sparsemark.error(*run, "--resume", "--repetitions", 2, **FAULTY)
+    assert "`settings.repetitions` was 5 and is now 2" in sparsemark.error(
+        *run, "--resume", "--repetitions", 2, **FAULTY
+    )
     sparsemark(*run, "--resume", env={"FAULTY_SPARES_THE_RUN": "1"}, **FAULTY)
     complete, after = medians()
     assert (complete, len(after), after[0]) == (True, 3, before[0])

@@ -1,10 +1,8 @@
 import contextlib
 import json
-import os
 import random
 import subprocess
 import time
-from pathlib import Path
 
 import scipy.io
 
@@ -20,8 +18,7 @@ def test_a_sweep_killed_at_random_points_ends_with_the_same_cases(sparsemark, tm
     run = ["run", *sweep, "--no-ceilings", "--repetitions", "1", "--out", "killed.json", "--resume"]
     chance = random.Random(1)
     for _ in range(6):
-        command = [Path(os.environ["SPARSEMARK_BIN"]) / "sparsemark", *run]
-        with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        with sparsemark.start(*run, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
             for _ in range(chance.randrange(5)):
                 process.stderr.readline()
             time.sleep(chance.random() * 0.03)

@@ -1,3 +1,4 @@
+import gzip
 import json
 from pathlib import Path
 from xml.etree import ElementTree
@@ -99,7 +100,7 @@ def test_files_hold_the_outcome_and_names_stay_text(compare, tmp_path):
 
 
 def test_a_real_result_with_one_variant_slowed(compare):
-    base = json.loads((REFERENCE / "h200-cuda.json").read_text())
+    base = json.loads(gzip.decompress((REFERENCE / "h200-cuda.json.gz").read_bytes()))
     slowed = [row for row in base["benchmarks"] if row["variant"] == "csr-merge" and row["status"] == "ok"]
     rows = [row | {"real_time": 3 * row["real_time"]} if row in slowed else row for row in base["benchmarks"]]
     printed = compare(base, base | {"benchmarks": rows}, status=1)
