@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Measures one machine's reference results into out/reference. After an interruption, it goes on from where it was.
-# It needs the SuiteSparse matrices of SPARSEMARK_TEST_DATA, and an idle machine. See docs/performance.md.
+# Measures one machine's reference results and studies into out/reference. After an interruption, it goes on from there.
+# It needs the SuiteSparse matrices and the meshes of SPARSEMARK_TEST_DATA, and an idle machine. See docs/performance.md.
 # usage: [SPARSEMARK_PARTS=REGEX] reference.sh BIN_FOLDER NAME [OPTION...]      options go to the run of the default suites
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
@@ -12,7 +12,8 @@ name=$2
 
 # A result records its command, so the paths in that are kept relative.
 mkdir -p "$root/out/reference"
-for folder in suitesparse suitesparse-more; do
+ln -sfn "$root/studies" "$root/out/reference/studies"
+for folder in suitesparse suitesparse-more meshes; do
   [[ -d ${SPARSEMARK_TEST_DATA:-}/$folder ]] || die "SPARSEMARK_TEST_DATA must name a folder that holds $folder/"
   ln -sfn "$(realpath "$SPARSEMARK_TEST_DATA/$folder")" "$root/out/reference/$folder"
 done
@@ -28,20 +29,22 @@ for file in suitesparse/*.mtx.* suitesparse-more/*.mtx.*; do
   tiled+=(--matrix "tile:of=$file,entries=20e6")
   interleaved+=(--matrix "tile:of=$file,entries=20e6,layout=interleaved")
 done
+stiffness=(--matrix suitesparse/bcsstk14.mtx.gz --matrix suitesparse/bcsstk18.mtx.gz)
 definite=()
 for matrix in 1138_bus bcsstk{13,14,16,17,18} bcsstm25 Chem97ZtZ crystm03 G2_circuit gridgena Journals nos7 s3rmt3m3 Trefethen_2000; do
   definite+=(--matrix suitesparse*/"$matrix".mtx.*)
 done
 if [[ $(sparsemark list variants) =~ cusparse|hipsparse ]]; then
-  large=-large plane=4500 cube=240 dense_cube=155
+  gpu=1 large=-large plane=4500 cube=240 dense_cube=155
 else
-  large='' plane=2000 cube=140 dense_cube=90
+  gpu='' large='' plane=2000 cube=140 dense_cube=90
 fi
 
+# usage: [ranks=N] measure PART OPTION...
 measure() {
   [[ ${1:-main} =~ ${SPARSEMARK_PARTS:-.} ]] || return 0
   local file=$name${1:+-$1}.json
-  sparsemark run "${@:2}" --resume --out "$file"
+  ${ranks:+mpirun --oversubscribe --bind-to core:overload-allowed -n "$ranks"} sparsemark run "${@:2}" --resume --out "$file"
   gzip --best --no-name --keep --force "$file"
 }
 # Energy takes a second a case on a GPU, so only two parts have it.
@@ -57,10 +60,36 @@ measure interleaved spmv "${interleaved[@]}" --variant 'vector|packed|tuned|alg|
 measure vectors spmm --matrix set:regular --variant 'tuned|cusparse|mkl' --repetitions 3 --no-ceilings
 measure tiled-vectors spmm --vectors 8 "${tiled[@]}" --variant 'tuned|cusparse|mkl' --repetitions 3 --no-ceilings
 measure transpose spmv --transpose --matrix set:regular "${tiled[@]}" --variant 'tuned|alg|mkl' --no-ceilings
-measure solve solve --matrix suitesparse/bcsstk14.mtx.gz --matrix suitesparse/bcsstk18.mtx.gz --kernel '^cg(-jacobi)?-solve$' \
+measure solve solve "${stiffness[@]}" --kernel '^cg(-jacobi)?-solve$' \
   --variant 'tuned|alg1|graph$|graph-sell|mkl' --repetitions 3 --no-ceilings
 measure time-to-solution solve --matrix "set:solves$large" --kernel time-to-solution --variant 'tuned|^cg-jacobi|hypre|petsc|amgx' \
   --repetitions 3 --no-ceilings --energy best
 measure definite solve "${definite[@]}" --kernel time-to-solution --variant '^(tuned|cg-jacobi)$' --no-ceilings
-[[ -z $large ]] || measure pool coschedule "${definite[@]}" --shuffles 3 --no-ceilings
-say "the results are in $PWD; results/ takes the .json.gz files"
+
+measure study-mesh mesh --matrix mesh:cells=5e6 --reorder rcm
+if [[ $gpu ]]; then
+  measure study-mdual mesh --matrix meshes/mdual.graph.gz --no-ceilings
+  [[ ! study-residency =~ ${SPARSEMARK_PARTS:-.} ]] || sparsemark convert banded:n=1000000,width=3 banded-1000000.mtx --overwrite
+  measure study-residency --config studies/residency.toml "${stiffness[@]}" --matrix banded-1000000.mtx --repetitions 3
+  measure study-dense --config studies/dense.toml
+  measure study-pool coschedule "${definite[@]}" --shuffles 3 --no-ceilings
+  measure study-coschedule coschedule --no-ceilings
+  one_pool=(coschedule --no-ceilings --pools 16 --shuffles 3 --variant 'sequential|random|aware')
+  measure study-coschedule-6-streams "${one_pool[@]}" --streams 6
+  measure study-coschedule-no-priorities "${one_pool[@]}" --priorities off
+  ranks=2 measure study-dense-2-ranks dense --threads 1 --precision float --gemm 1001x515x777 --shares 0,1 \
+    --variant 'overl|one-|even|weigh|given' --repetitions 3 --no-ceilings
+  ranks=2 measure study-2-ranks distributed --matrix stencil:points=7,n=100,shift=0.001 --matrix circuit:n=2e5 \
+    --matrix fem:nodes=20000 --matrix banded:n=1 --scaling strong --repetitions 3 --no-ceilings
+else
+  measure study-schedule --config studies/schedule.toml "${stiffness[@]}" --matrix banded:n=3e6,width=3 \
+    --matrix rmat:scale=20,degree=20 --repetitions 5
+  measure study-one-process cg --matrix set:regular-large --variant tuned --repetitions 9 --no-ceilings
+  ranks=$(nproc) measure study-all-ranks distributed --matrix set:regular-large --ranks all --repetitions 9 --no-ceilings
+  ranks=2 measure study-scaling distributed --no-ceilings
+  GLIBC_TUNABLES=glibc.malloc.hugetlb=1 ranks=2 measure study-petsc distributed --matrix set:regular \
+    --matrix fem:nodes=150000,shift=0.001 --matrix stencil:points=5,n=64 --ranks all --profile full --repetitions 5 --no-ceilings
+  ranks=8 measure study-memory distributed --matrix stencil:points=7,n=100 --matrix fem:nodes=50000 --matrix circuit:n=1e6 \
+    --matrix rmat:scale=18 --scaling strong --variant '^tuned' --repetitions 1 --no-ceilings
+fi
+say "the results are in $PWD; results/ takes the .json.gz files, and results/studies/ those of the studies"
