@@ -58,7 +58,9 @@ struct MultiplyMirrored {
   template <bool Edge>
   KOKKOS_FORCEINLINE_FUNCTION Values row_sums(std::int64_t row) const {
     const auto load = [&](const Scalar* array, std::int64_t first, std::uint32_t mask) {
-      return Values::load(array, first, Edge ? mask : Values::all);
+      // A masked load from a page that is not there does no harm, but takes a CPU hundreds of cycles.
+      const bool outside = Edge && !Shape<Space>::gpu && mask == 0;
+      return Values::load(array, outside ? row : first, Edge ? mask : Values::all);
     };
     const std::uint32_t own = Values::mask_before(row, a.rows);
     prefetch_values(a.values + row);
