@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <cfloat>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -131,6 +133,7 @@ class OctaveReader {
     if (type.rfind("global ", 0) == 0) type.erase(0, 7);
     const auto has = [&](const char* word) { return type.find(word) != std::string::npos; };
     if (type == "cell" || has("struct")) return open_parent(name, type == "cell");
+    if (type == "range" || type == "double_range") return add_range(name);
     if (!has("matrix") || has("null")) return;
     if (type == "permutation matrix") return add(read_permutation(name));
     if (!read_shape()) return;
@@ -146,6 +149,25 @@ class OctaveReader {
   void add(Variable variable) {
     if (!refusal_.empty()) variable.load = [cause = refusal_]() -> HostMatrix { throw InputError(cause); };
     variables_.push_back(std::move(variable));
+  }
+
+  /// A row such as `1:n`: its base, its limit and its step. With a step of 0, as in `ones(1, n)`, the limit is a
+  /// length.
+  void add_range(const std::string& name) {
+    const double base = number();
+    const double limit = number();
+    const double step = number();
+    require_end();
+    const double length = std::floor(step == 0 ? limit : (limit - base) / step * (1 + 4 * DBL_EPSILON) + 1);
+    if (!(length >= 1 && length <= max_dimension)) return;
+    const auto cols = static_cast<std::int64_t>(length);
+    add({name, 1, cols, false, [=, place = file_.place(start_)] {
+           require_room(place, 1, cols, cols, assembled_entry_bytes);
+           HostArray<double> values(cols);
+           for (std::int64_t i = 0; i < cols; ++i) values[i] = base + static_cast<double>(i) * step;
+           if (step != 0 && (values[cols - 1] > limit) == (step > 0)) values[cols - 1] = limit;  // It never overshoots.
+           return from_dense(1, cols, values, false);
+         }});
   }
 
   void open_parent(const std::string& name, bool cell) {

@@ -175,6 +175,18 @@ TEST(Octave, ChoosesAmongVariables) {
   EXPECT_HOLDS(file.error("variable=x"), "'NaN' is not a finite double");
 }
 
+TEST(Octave, ARangeIsAVector) {
+  for (const auto& [range, b] : std::map<std::string, Vector>{{"1 8 2", {1, 3, 5, 7}},
+                                                              {"3 0 -1", {3, 2, 1, 0}},
+                                                              {"0 0.29999999999999999 0.1", {0, 0.1, 0.2, 0.3}},
+                                                              {"-1 4 -0", {-1, -1, -1, -1}}}) {
+    const Saved file(octave("A", "diagonal matrix", "# rows: 4\n# columns: 4\n1\n2\n3\n4") +
+                     octave("endless", "range", "# base, limit, increment\n0 1e300 1") +
+                     octave("b", "double_range", ("# base, limit, increment\n" + range).c_str()));
+    EXPECT_EQ(file.b(), b) << range;
+  }
+}
+
 TEST(Octave, ErrorsNameTheLineAndCause) {
   const auto error = [](const char* type, const char* rest) { return Saved(octave("A", type, rest)).error(); };
   EXPECT_HOLDS(error("sparse matrix", "# nnz: 2\n# rows: 2\n# columns: 2\n1 1 1"), "a:1: 2 entries declared, 1 found");
