@@ -58,9 +58,11 @@ struct MultiplyMirrored {
   template <bool Edge>
   KOKKOS_FORCEINLINE_FUNCTION Values row_sums(std::int64_t row) const {
     const auto load = [&](const Scalar* array, std::int64_t first, std::uint32_t mask) {
-      // A masked load from a page that is not there does no harm, but takes a CPU hundreds of cycles.
-      const bool outside = Edge && !Shape<Space>::gpu && mask == 0;
-      return Values::load(array, outside ? row : first, Edge ? mask : Values::all);
+      return Values::load(array, first, Edge ? mask : Values::all);
+    };
+    // A masked load from a page that is not there does no harm, but takes a CPU hundreds of cycles.
+    const auto load_x = [&](std::int64_t first, std::uint32_t mask) {
+      return Edge && !Shape<Space>::gpu && mask == 0 ? Values::broadcast(0) : load(product.x, first, mask);
     };
     const std::uint32_t own = Values::mask_before(row, a.rows);
     prefetch_values(a.values + row);
@@ -77,9 +79,9 @@ struct MultiplyMirrored {
       prefetch_values(values + row);
       if (!HostStreams::many_in_l2 && !Edge && distance > 64) prefetch_values(values + row - distance);
       const Values above = load(values, row, right);
-      const Values x_above = load(product.x, row + distance, right);
+      const Values x_above = load_x(row + distance, right);
       const Values below = load(values, row - distance, left);
-      const Values x_below = load(product.x, row - distance, left);
+      const Values x_below = load_x(row - distance, left);
       sum += above * x_above;
       sum += below * x_below;
     }
