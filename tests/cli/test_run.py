@@ -25,8 +25,8 @@ def test_the_default_suites_give_a_valid_result_a_table_and_plots(sparsemark, tm
 
 def test_a_default_run_has_the_core_that_every_backend_shares(sparsemark):
     rows = [row for row in sparsemark.cases("--kernel", "time-to-solution") if row["operation"] != "probe"]
-    expected = {(variant, n**3) for n in (10, 20, 40, 80) for variant in ("tuned", "cg-jacobi")}
-    assert {(row["variant"], row["rows"]) for row in rows} == expected
+    expected = [(variant, n**3) for variant in ("cg-jacobi", "tuned") for n in (10, 20, 40, 80)]
+    assert sorted((row["variant"], row["rows"]) for row in rows) == expected
     for suite in ("spmv", "cg"):
         assert {row["rows"] for row in sparsemark.cases(suite, "--variant", "tuned", "--shard", "2/99")} == {20**3}
     assert "name the solve suite" in sparsemark.error("run", "--rhs", "b.txt")

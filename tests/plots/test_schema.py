@@ -45,7 +45,9 @@ def test_a_reference_result_validates_and_has_findings_and_no_empty_panel(path):
     # A case's samples differ only in their numbers, and checking them all would take most of the suite's time.
     SCHEMA.validate(content | {"benchmarks": [row for row in content["benchmarks"] if not row.get("repetition_index")]})
     (reference,) = read_results([path])
-    assert all(f"per {verdict.best.unit}" in verdict.text for topic in topics(reference) for verdict in topic.verdicts)
+    for verdict in (verdict for topic in topics(reference) for verdict in topic.verdicts):
+        assert f"per {verdict.best.unit}" in verdict.text
+        assert "The limit is" in verdict.text or verdict.best.roof_share is None
     figures = [plot.draw(reference) for plot in RESULT_PLOTS]
     figures += [plot.draw(run) for plot in RUN_PLOTS for run in illustrated(reference)]
     panels = [axes for figure in figures if figure for axes in figure.axes]
