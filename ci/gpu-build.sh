@@ -27,5 +27,5 @@ fi
 # A toolkit may lack the disassembler.
 tools=$cache/cuobjdump-13.2.86
 [[ -d $tools ]] || "$venv/bin/pip" install --quiet --no-deps --target "$tools" nvidia-cuda-{cuobjdump,nvdisasm}=="${tools##*-}"
-PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass build/cuda/operations/CMakeFiles/*_kokkos.dir/spmv/own.cpp.o |
+PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass build/cuda/bin/sparsemark |
   "$venv/bin/python" ci/checks/load_order.py

@@ -1,8 +1,11 @@
-"""Checks that the sliced product's GPU loops start all their loads before they multiply.
+"""Checks the order of the GPU kernels' loads.
 
-A thread stalls at the multiply, so a load behind it costs one more wait for memory: a tenth of the product's time.
-The kernel has 32 registers, and a change as small as a larger argument can make ptxas order it so.
-usage: cuobjdump --dump-sass OBJECT | load_order.py
+A kernel that may start early must touch no memory before it has waited for the one before it.
+
+The sliced product's loops must start all their loads before they multiply. A thread stalls at the multiply, so a load
+behind it costs one more wait for memory: a tenth of the product's time. The kernel has 32 registers, and a change as
+small as a larger argument can make ptxas order it so.
+usage: cuobjdump --dump-sass PROGRAM | load_order.py
 """
 
 import re
@@ -11,6 +14,7 @@ from collections.abc import Iterator
 
 # The mangled arguments of MultiplySlots: its value type, and whether it is the deep form.
 KERNEL = re.compile(r"MultiplySlotsI\w+?_([df])Lb([01])E")
+ACCESS_OR_JUMP = re.compile(r"\b(LDG?|STG?|ATOMG?|REDG?|BRA|CALL|EXIT)\b")
 # One loop has never fitted. It takes triples with 32-bit indices, most of which go to the deep form.
 LATE_LOOPS = {("d", "0"): 1}
 
@@ -31,6 +35,10 @@ def inner_loops(code: str) -> Iterator[str]:
 
 def faults(listing: str) -> Iterator[str]:
     functions = [function.partition("\n") for function in listing.split("Function : ")[1:]]
+    for name, _, code in functions:
+        before, wait, _ = code.partition("ACQBULK")
+        if "run_threads" in name and (not wait or ACCESS_OR_JUMP.search(before)):
+            yield f"{name} does not wait for earlier work before all else"
     kernels = [(name, form, code) for name, _, code in functions if (form := KERNEL.search(name))]
     if not kernels:
         yield "the listing has no MultiplySlots kernel"

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "kernels/portability/dependent_launch.hpp"
 #include "kernels/portability/launch_bounds.hpp"
 #include "kernels/portability/runtime.hpp"
 
@@ -13,7 +14,7 @@ namespace sparsemark::detail {
 
 template <unsigned MostThreads, unsigned FewestResident, int TeamSize, class Kernel>
 __global__ __launch_bounds__(MostThreads, FewestResident) void run_threads(const Kernel kernel) {
-  kernel.on_gpu_thread(std::int64_t{blockIdx.x} * TeamSize + threadIdx.x);
+  kernel.on_gpu_thread(std::int64_t{after_earlier_work(blockIdx.x)} * TeamSize + threadIdx.x);
 }
 
 /// Queues `kernel.on_gpu_thread(i)` on `space`, for each thread of so many teams. A Kokkos tool sees a parallel_for.
@@ -28,8 +29,13 @@ void launch_natively(const Space& space, std::string_view label, int teams, cons
   if (const int gpu = space.SPARSEMARK_GPU(_device)(); gpu != current_gpu()) make_gpu_current(gpu);
   restore_device_defaults();
   void* arguments[] = {const_cast<Kernel*>(&kernel)};
+#if defined(SPARSEMARK_DEPENDENT_LAUNCH)
+  static const DependentKernel loaded(reinterpret_cast<const void*>(entry));
+  loaded.launch(space.cuda_stream(), teams, TeamSize, arguments);
+#else
   require_success(SPARSEMARK_GPU(LaunchKernel)(reinterpret_cast<const void*>(entry), dim3(teams), dim3(TeamSize),
                                                arguments, 0, space.SPARSEMARK_GPU(_stream)()));
+#endif
   if (watched) Kokkos::Profiling::endParallelFor(id);
 }
 

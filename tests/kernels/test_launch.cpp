@@ -43,6 +43,28 @@ TEST(AllTeams, FinishEvenIfOnlySomeOfThemFitOnTheDevice) {
 }
 
 #if defined(KOKKOS_ENABLE_CUDA)
+/// Reads the far end, which the launch before wrote last, by the loads that a compiler is most free to move.
+struct CountFromTheFarEnd {
+  const double* from;
+  double* to;
+  std::int64_t last;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    to[i] = (detail::read_unchanging(from + last - i) + detail::read_past_l1(from + last)) / 2 + 1;
+  }
+};
+
+TEST(Launches, SeeAllThatTheOneBeforeWrote) {
+  constexpr int launches = 200;
+  for (const std::int64_t length : {1, 3000, 600000}) {
+    const Owned<double> both[] = {Owned<double>("even", length), Owned<double>("odd", length)};
+    for (int k = 0; k < launches; ++k)
+      detail::for_each(Space(), "count", length,
+                       CountFromTheFarEnd{both[k % 2].data(), both[1 - k % 2].data(), length - 1});
+    EXPECT_TRUE(to_host(both[0]) == std::vector<double>(length, launches)) << length;
+  }
+}
+
 TEST(Launches, LeaveTheDeviceItsL1Cache) {
   const auto x = to_device<double>(whole_numbers(10, 1));
   axpy(Space(), 1, x, x);

@@ -5,7 +5,7 @@ import pytest
 
 faults = runpy.run_path(str(Path(__file__).parents[2] / "ci/checks/load_order.py"))["faults"]
 
-TEXT = {"L": "@!P0 LDG.E.64 R8, [R4.64]", "*": "DFMA R8, R8, R20, R16", "c": "LDC.64 R4, c[0x0][0x270]"}
+TEXT = {"w": "ACQBULK", "L": "@!P0 LDG.E.64 R8, [R4.64]", "*": "DFMA R8, R8, R20, R16", "c": "LDC.64 R4, c[0x0][0x270]"}
 
 
 def listing(form, code):
@@ -34,6 +34,12 @@ def listing(form, code):
 )
 def test_only_an_inner_loop_that_loads_after_it_multiplies_fails(form, code, passes):
     assert (list(faults(listing(form, code))) == []) == passes
+
+
+@pytest.mark.parametrize(("code", "passes"), [("cwL", True), ("Lw", False), ("cL", False), ("(c)wL", False)])
+def test_a_kernel_that_may_start_early_must_wait_before_its_first_load(code, passes):
+    early = listing("fLb0", code + "(LL**)").replace("_ZN", "_ZN11run_threadsI")
+    assert (list(faults(early)) == []) == passes
 
 
 def test_a_listing_without_the_kernel_fails():
