@@ -12,13 +12,16 @@ namespace {
 
 /// Rows differ in length, so threads take them in small runs.
 constexpr int rows_per_task = 2048;
+/// So few that their entries stay in a cache from one vector to the next.
+constexpr int rows_per_block = 256;
 
-long double row_sum(const HostMatrix& a, std::int64_t row, const HostArray<double>& x, double* magnitude = nullptr) {
+long double row_sum(const HostMatrix& a, std::int64_t row, const double* x, std::int64_t stride = 1,
+                    double* magnitude = nullptr) {
   long double sum = 0;
   double absolute = 0;
   for (auto j = a.offsets[row]; j < a.offsets[row + 1]; ++j) {
-    sum += static_cast<long double>(a.values[j]) * x[a.columns[j]];
-    absolute += std::abs(a.values[j] * x[a.columns[j]]);
+    sum += static_cast<long double>(a.values[j]) * x[a.columns[j] * stride];
+    absolute += std::abs(a.values[j] * x[a.columns[j] * stride]);
   }
   if (magnitude != nullptr) *magnitude = absolute;
   return sum;
@@ -26,6 +29,40 @@ long double row_sum(const HostMatrix& a, std::int64_t row, const HostArray<doubl
 
 double rounding_bound(double operations, double magnitude, const Precision& precision) {
   return operations * (precision.epsilon * magnitude + precision.underflow);
+}
+
+struct ExpectedRow {
+  double value;
+  double bound;
+  bool can_overflow;
+};
+
+/// `old` is βy.
+ExpectedRow expected_row(const HostMatrix& a, std::int64_t row, double alpha, const double* x, std::int64_t stride,
+                         long double old, const Precision& precision) {
+  double magnitude = 0;
+  const long double sum = row_sum(a, row, x, stride, &magnitude);
+  const double total = std::abs(alpha) * magnitude + std::abs(static_cast<double>(old));
+  return {static_cast<double>(alpha * sum + old),
+          rounding_bound(a.offsets[row + 1] - a.offsets[row] + 4, total, precision),
+          std::max(magnitude, total) > precision.largest};
+}
+
+void refuse_overflow(const HostMatrix& a, std::int64_t first_row, const Precision& precision) {
+  if (first_row < a.rows)
+    throw UnsupportedInput(fmt::format("the sum of row {} can overflow {}", first_row + 1, precision.name));
+}
+
+/// Whether a value is in bounds. If so, `worst` rises to the share of the bound that it takes.
+bool is_within(double found, double value, double bound, double& worst) {
+  const double error = std::abs(found - value);
+  if (!(error <= bound)) return false;
+  if (error > worst * bound) worst = error / bound;
+  return true;
+}
+
+std::string wrong_element(std::int64_t i, double found, double value, double bound) {
+  return fmt::format("element {} is {} but should be {} ± {:.1e}", i + 1, found, value, bound);
 }
 
 }  // namespace
@@ -49,17 +86,13 @@ Expected expected_product(const HostMatrix& a, double alpha, const HostArray<dou
   std::int64_t first_overflow = a.rows;
 #pragma omp parallel for schedule(dynamic, rows_per_task) reduction(min : first_overflow)
   for (std::int64_t row = 0; row < a.rows; ++row) {
-    double magnitude = 0;
-    const long double sum = row_sum(a, row, x, &magnitude);
     const long double old = beta == 0 ? 0 : static_cast<long double>(beta) * y[row];
-    expected.value[row] = static_cast<double>(alpha * sum + old);
-    const double total = std::abs(alpha) * magnitude + std::abs(static_cast<double>(old));
-    expected.bound[row] = rounding_bound(a.offsets[row + 1] - a.offsets[row] + 4, total, precision);
-    if (std::max(magnitude, total) > precision.largest) first_overflow = std::min(first_overflow, row);
+    const ExpectedRow own = expected_row(a, row, alpha, x.data(), 1, old, precision);
+    expected.value[row] = own.value;
+    expected.bound[row] = own.bound;
+    if (own.can_overflow) first_overflow = std::min(first_overflow, row);
   }
-  if (first_overflow < a.rows) {
-    throw UnsupportedInput(fmt::format("the sum of row {} can overflow {}", first_overflow + 1, precision.name));
-  }
+  refuse_overflow(a, first_overflow, precision);
   return expected;
 }
 
@@ -95,16 +128,42 @@ Verdict compare(const HostArray<double>& found, const Expected& expected) {
   std::size_t first_wrong = found.size();
 #pragma omp parallel for reduction(max : worst) reduction(min : first_wrong)
   for (std::size_t i = 0; i < found.size(); ++i) {
-    const double error = std::abs(found[i] - expected.value[i]);
-    if (!(error <= expected.bound[i])) {
-      first_wrong = std::min(first_wrong, i);
-    } else if (error > worst * expected.bound[i]) {
-      worst = error / expected.bound[i];
-    }
+    if (!is_within(found[i], expected.value[i], expected.bound[i], worst)) first_wrong = std::min(first_wrong, i);
   }
   if (first_wrong == found.size()) return {worst, ""};
-  return {worst, fmt::format("element {} is {} but should be {} ± {:.1e}", first_wrong + 1, found[first_wrong],
-                             expected.value[first_wrong], expected.bound[first_wrong])};
+  return {worst,
+          wrong_element(first_wrong, found[first_wrong], expected.value[first_wrong], expected.bound[first_wrong])};
+}
+
+Verdict compare_products(const HostMatrix& a, int vectors, double alpha, const HostArray<double>& x, Strides in_x,
+                         double beta, std::uint64_t y_seed, const HostArray<double>& found, Strides in_y) {
+  const auto place = [&](std::int64_t row, std::int64_t v) { return row * in_y.element + v * in_y.vector; };
+  const auto expected = [&](std::int64_t row, std::int64_t v) {
+    const long double old = beta == 0 ? 0 : static_cast<long double>(beta) * random_value(y_seed, place(row, v));
+    return expected_row(a, row, alpha, x.data() + v * in_x.vector, in_x.element, old, {});
+  };
+  const std::int64_t none = std::int64_t{vectors} * a.rows;
+  double worst = 0;
+  std::int64_t first_wrong = none;
+  std::int64_t first_overflow = a.rows;
+#pragma omp parallel for schedule(dynamic) reduction(max : worst) reduction(min : first_wrong, first_overflow)
+  for (std::int64_t first = 0; first < a.rows; first += rows_per_block) {
+    for (std::int64_t v = 0; v < vectors; ++v) {
+      for (std::int64_t row = first; row < std::min<std::int64_t>(first + rows_per_block, a.rows); ++row) {
+        const ExpectedRow own = expected(row, v);
+        if (own.can_overflow) first_overflow = std::min(first_overflow, row);
+        if (!is_within(found[place(row, v)], own.value, own.bound, worst))
+          first_wrong = std::min(first_wrong, v * a.rows + row);
+      }
+    }
+  }
+  refuse_overflow(a, first_overflow, {});
+  if (first_wrong == none) return {worst, ""};
+  const std::int64_t v = first_wrong / a.rows;
+  const std::int64_t row = first_wrong % a.rows;
+  const ExpectedRow own = expected(row, v);
+  return {worst,
+          fmt::format("in vector {}, {}", v + 1, wrong_element(row, found[place(row, v)], own.value, own.bound))};
 }
 
 Verdict worse(const Verdict& first, const Verdict& second) {
@@ -115,7 +174,7 @@ Verdict worse(const Verdict& first, const Verdict& second) {
 HostArray<double> host_product(const HostMatrix& a, const HostArray<double>& x) {
   HostArray<double> y(a.rows);
 #pragma omp parallel for schedule(dynamic, rows_per_task)
-  for (std::int64_t row = 0; row < a.rows; ++row) y[row] = static_cast<double>(row_sum(a, row, x));
+  for (std::int64_t row = 0; row < a.rows; ++row) y[row] = static_cast<double>(row_sum(a, row, x.data()));
   return y;
 }
 
@@ -123,7 +182,7 @@ long double squared_residual(const HostMatrix& a, const HostArray<double>& b, co
   long double rr = 0;
 #pragma omp parallel for schedule(static, rows_per_task) reduction(+ : rr)
   for (std::int64_t row = 0; row < a.rows; ++row) {
-    const long double r = b[row] - row_sum(a, row, x);
+    const long double r = b[row] - row_sum(a, row, x.data());
     rr += r * r;
   }
   return rr;

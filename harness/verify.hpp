@@ -45,6 +45,17 @@ Expected expected_dot(const HostArray<double>& x, const HostArray<double>& y, co
 /// Names the first element out of bounds, counting from 1. A NaN is always out of bounds.
 Verdict compare(const HostArray<double>& found, const Expected& expected);
 
+/// Where element i of vector v lies in an array of several vectors.
+struct Strides {
+  std::int64_t element;
+  std::int64_t vector;
+};
+
+/// Holds `found` against αAX + βY as `expected_product` and `compare` would, for so many vectors in one pass. Y is
+/// `random_vector` of `y_seed`.
+Verdict compare_products(const HostMatrix& a, int vectors, double alpha, const HostArray<double>& x, Strides in_x,
+                         double beta, std::uint64_t y_seed, const HostArray<double>& found, Strides in_y);
+
 /// The first verdict with a problem, or else the one with the larger error.
 Verdict worse(const Verdict& first, const Verdict& second);
 

@@ -48,6 +48,7 @@ struct SpmmProblem {
   HostMatrix host;
   int vectors;
   device::Matrix a{host};
+  HostArray<double> host_x;
   device::Vector x;
   device::Vector y;
 };

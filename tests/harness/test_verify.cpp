@@ -34,6 +34,30 @@ TEST(Verify, PassesAnotherOrderOfSummingAndCatchesEveryDamagedRow) {
   }
 }
 
+TEST(Verify, CatchesEveryDamagedElementOfSeveralVectorsInBothLayouts) {
+  constexpr int vectors = 3;
+  const HostMatrix a = load_matrix("rmat:scale=9,degree=4");
+  const HostArray<double> x = random_vector(vectors * a.cols, 1);
+  for (const Strides strides : {Strides{vectors, 1}, Strides{1, a.rows}}) {
+    const auto at = [&](int i, int v) { return i * strides.element + v * strides.vector; };
+    HostArray<double> y = random_vector(vectors * a.rows, 2);
+    for (int v = 0; v < vectors; ++v) {
+      HostArray<double> one(a.cols);
+      for (int i = 0; i < a.cols; ++i) one[i] = x[at(i, v)];
+      const HostArray<double> product = backward_product(a, one);
+      for (int i = 0; i < a.rows; ++i) y[at(i, v)] = 3 * product[i] - y[at(i, v)] / 2;
+    }
+    EXPECT_EQ(compare_products(a, vectors, 3, x, strides, -0.5, 2, y, strides).problem, "");
+    for (int place = 0; place < vectors * a.rows; ++place) {
+      HostArray<double> wrong = y;
+      wrong[at(place % a.rows, place / a.rows)] += place % 2 == 0 ? 1e-9 : NAN;
+      const std::string name =
+          "in vector " + std::to_string(place / a.rows + 1) + ", element " + std::to_string(place % a.rows + 1) + " is";
+      EXPECT_EQ(compare_products(a, vectors, 3, x, strides, -0.5, 2, wrong, strides).problem.find(name), 0U);
+    }
+  }
+}
+
 TEST(Verify, CatchesADotThatLostOneElement) {
   const HostArray<double> x = random_vector(1 << 20, 1);
   const HostArray<double> y = random_vector(1 << 20, 2);
