@@ -138,6 +138,16 @@ TEST(CoschedulePolicies, PairAwareStartsTheLongestOfManySmallJobsFirst) {
   EXPECT_NEAR(makespan(simulate(fifo_policy, pool, catalogue, 8)), 9, 1e-9);
 }
 
+TEST(CoschedulePolicies, PairAwareDoesNotPutAShortJobOffUntilTheLongestHasEnded) {
+  Catalogue catalogue = catalogue_of({profile_of(20, {0.01, 0.02}), profile_of(1, {0, 0.8})});
+  for (int a = 0; a < launch_sizes; ++a) {
+    for (int b = 0; b < launch_sizes; ++b)
+      catalogue.slowdowns.beside[Form{0, a}.index()][Form{1, b}.index()] = 1.2 * (1 << a);
+  }
+  EXPECT_EQ(started(*pair_aware_policy(catalogue, {}), {0, 1}).size(), 2U);
+  EXPECT_LT(makespan(simulate(pair_aware_policy, {0, 1}, catalogue)), 20.9);
+}
+
 TEST(CoschedulePolicies, PairAwareNeverLeavesTheBusiestClassWaiting) {
   const Pool pool{compute, latency, latency, memory, memory, memory, memory};
   const Timeline timeline = simulate(pair_aware_policy, pool, three_kinds(), 2);

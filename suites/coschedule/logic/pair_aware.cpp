@@ -81,8 +81,8 @@ class Mixes {
   }
 
   double urgency(const Entry& entry) const {
-    return longest_decides() ? std::max(0.25, entry.left * catalogue_.jobs[entry.form.kind].best().seconds / longest_)
-                             : 1;
+    const double share = entry.left * catalogue_.jobs[entry.form.kind].best().seconds / longest_;
+    return longest_decides() ? std::max(0.1, share * share) : 1;
   }
 
   double slowdown(Form own, Form other) const { return catalogue_.slowdowns.beside[own.index()][other.index()]; }
@@ -124,7 +124,8 @@ class PairAware : public Policy {
  public:
   explicit PairAware(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
-  /// A job of the busiest class always runs. Beside it goes whatever raises the throughput most.
+  /// A job of the busiest class always runs. Beside it goes whatever raises the throughput most. Where the
+  /// longest job decides, no stream stays empty: a job that is put off would run after it.
   std::optional<Entry> next(const Entries& waiting, const Entries& running) override {
     const Mixes mixes(catalogue_, waiting, running);
     const auto is_busiest = [&](const Entry& entry) { return mixes.is_busiest(entry.form.kind); };
@@ -135,7 +136,7 @@ class PairAware : public Policy {
 
     const bool forced = std::none_of(running.begin(), running.end(), is_busiest);
     std::optional<Entry> choice;
-    double most = forced ? 0 : mixes.fastest_sizes(running).second + least_gain;
+    double most = forced || mixes.longest_decides() ? 0 : mixes.fastest_sizes(running).second + least_gain;
     std::vector<bool> tried(catalogue_.jobs.size());
     for (const Entry& entry : waiting) {
       if (tried[entry.form.kind] || (forced && !is_busiest(entry))) continue;
