@@ -26,6 +26,7 @@ class Communicator {
 
   virtual int rank() const { return 0; }
   virtual int count() const { return 1; }
+  virtual int count_on_node() const { return 1; }
 
   // Each replaces `length` values by the result over all ranks.
   virtual void sum(double* /*values*/, int /*length*/) {}

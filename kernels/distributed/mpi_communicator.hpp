@@ -11,10 +11,14 @@ namespace sparsemark::detail {
 /// Errors go to MPI's handler, which by default ends the job.
 class MpiCommunicator : public Communicator {
  public:
-  /// Takes over `handle`, so give it a duplicate: its messages then meet no one else's.
+  /// Takes over `handle`, so give it a duplicate: its messages then meet no one else's. All its ranks call this.
   MpiCommunicator(MPI_Comm handle, bool takes_device_memory) : handle_(handle), device_memory_(takes_device_memory) {
     MPI_Comm_rank(handle_, &rank_);
     MPI_Comm_size(handle_, &count_);
+    MPI_Comm node = MPI_COMM_NULL;
+    MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
+    MPI_Comm_size(node, &count_on_node_);
+    MPI_Comm_free(&node);
   }
   ~MpiCommunicator() override { MPI_Comm_free(&handle_); }
   MpiCommunicator(const MpiCommunicator&) = delete;
@@ -23,6 +27,7 @@ class MpiCommunicator : public Communicator {
   MPI_Comm handle() const { return handle_; }
   int rank() const override { return rank_; }
   int count() const override { return count_; }
+  int count_on_node() const override { return count_on_node_; }
 
   void sum(double* values, int length) override {
     MPI_Allreduce(MPI_IN_PLACE, values, length, MPI_DOUBLE, MPI_SUM, handle_);
@@ -85,6 +90,7 @@ class MpiCommunicator : public Communicator {
   bool device_memory_;
   int rank_ = 0;
   int count_ = 1;
+  int count_on_node_ = 1;
   std::vector<MPI_Request> requests_;
 };
 

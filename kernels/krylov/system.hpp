@@ -68,6 +68,7 @@ class LinearSystem {
 
   LinearSystem(const Space& space, const Matrix& block, std::shared_ptr<Border<Scalar>> border = nullptr)
       : block_(square(block)), plan_(tuned_plan(space, block)), border_(std::move(border)) {
+    plan_->share_caches(ranks().count_on_node());
     const std::vector<std::int64_t> all = ranks().each(rows());
     for (int rank = 0; rank < ranks().count(); ++rank) {
       if (rank == ranks().rank()) first_row_ = all_rows_;

@@ -31,6 +31,16 @@ KOKKOS_FORCEINLINE_FUNCTION T read_unchanging(const T* at) {
 #endif
 }
 
+/// An address in a GPU's memory. nvcc would otherwise work it out afresh for each masked load, in ten instructions.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* kept_in_register(T* address) {
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)
+  asm volatile("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 /// As many values as a GPU thread can load in one instruction.
 template <class T>
 struct alignas(16) Bundle {

@@ -11,12 +11,12 @@ namespace sparsemark::detail {
 /// The `Width` values that one thread works on at a time: SIMD registers on a CPU, plain values on a GPU.
 /// In memory they are `stride` apart. Bit i of a mask stands for value i; masked-off values are not touched and read as
 /// 0.
-template <class Space, class T, int Width>
+template <class Space, class T, int Width, int Stride = Shape<Space>::element_stride>
 struct Pack {
   using Register = std::conditional_t<on_gpu<Space>, ScalarRegister<T>, HostRegister<T>>;
   static constexpr int lanes = Register::lanes;
   static constexpr int parts = Width / lanes;
-  static constexpr int stride = Shape<Space>::element_stride;
+  static constexpr int stride = Stride;
   static constexpr std::uint32_t all = (1U << Width) - 1;
   static_assert(parts * lanes == Width && Width < 32 && (lanes == 1 || stride == 1));
 

@@ -5,30 +5,6 @@
 
 namespace sparsemark::detail {
 
-/// A Pack for each of a few vectors, with the arithmetic that `sum_steps` needs.
-template <class Values, int Count>
-struct Several {
-  Values of[Count];
-
-  template <class Make>
-  KOKKOS_FORCEINLINE_FUNCTION static Several from(const Make& make) {
-    Several made;
-    SPARSEMARK_UNROLL
-    for (int v = 0; v < Count; ++v) made.of[v] = make(v);
-    return made;
-  }
-  KOKKOS_FORCEINLINE_FUNCTION static Several broadcast(int value) {
-    return from([&](int) { return Values::broadcast(value); });
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Several operator*(const Several& other) const {
-    return from([&](int v) { return of[v] * other.of[v]; });
-  }
-  KOKKOS_FORCEINLINE_FUNCTION void operator+=(const Several& other) {
-    SPARSEMARK_UNROLL
-    for (int v = 0; v < Count; ++v) of[v] += other.of[v];
-  }
-};
-
 /// One thread's slots of the sliced layout, times vectors that each lie in one piece. A step's values and indices are
 /// loaded once for a few vectors, and come from the nearest cache for the rest.
 template <class Space, class Scalar>
@@ -43,9 +19,30 @@ struct MultiplySlotsByColumns {
   Products<Scalar> p;
   bool y_past_cache;
 
+  /// A GPU thread has too few registers to load a whole row at once. So its slice asks for all that must come from
+  /// memory, and then waits only once: the values, and each vector on the last diagonal, which no earlier row has read.
+  KOKKOS_FORCEINLINE_FUNCTION void ask_for_slice(const Slice& slice, std::int64_t slot) const {
+    constexpr int per_line = 128 / sizeof(Scalar);
+    constexpr int lines = (height + per_line - 1) / per_line;
+    const int i = static_cast<int>(slot & (height - 1));
+    if ((slot & (Shape<Space>::team_size - 1)) == 0) ask_for_later_slices<Space>(a, slot);
+    SPARSEMARK_ROLLED
+    for (int line = i; line < lines * slice.steps; line += height)
+      prefetch_to_l2(a.values + std::int64_t{slice.value_step} * height + line * per_line);
+    if (!slice.on_diagonals() || slice.steps == 0) return;
+    const Diagonal newest = a.diagonals[slice.index_step + slice.steps - 1];
+    SPARSEMARK_ROLLED
+    for (int line = i; line < lines * p.vectors; line += height) {
+      const int row = line % lines * per_line;
+      if ((newest.present >> row & 1U) != 0)
+        prefetch_to_l2(p.x + line / lines * p.x_stride + (slot - i + row + newest.distance));
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const {
     const std::int64_t slot = item * One::width;
     const Slice slice = a.slices[static_cast<std::uint64_t>(slot) / height];
+    if constexpr (Shape<Space>::gpu) ask_for_slice(slice, slot);
     const int i = static_cast<int>(slot & (height - 1));
     const Scalar* const values = a.values + std::int64_t{slice.value_step} * height + i;
     const std::int64_t first_index = std::int64_t{slice.index_step} * height + i;
@@ -70,11 +67,14 @@ struct MultiplySlotsByColumns {
             });
       };
       const auto sum_diagonals = [&] {
+        const Scalar* at_slot[together];
+        SPARSEMARK_UNROLL
+        for (int v = 0; v < together; ++v) at_slot[v] = kept_in_register(x[v] + slot);
         return sum_steps<Shape<Space>::steps_in_flight, 1>(
             slice.steps, entry, [&](int step) { return a.diagonals[slice.index_step + step]; },
             [&](Diagonal diagonal, int) {
               const auto along = [&](std::uint32_t mask) {
-                return Sums::from([&](int v) { return Values::load(x[v] + slot, diagonal.distance, mask); });
+                return Sums::from([&](int v) { return Values::load(at_slot[v], diagonal.distance, mask); });
               };
               return Shape<Space>::skips_masks && diagonal.present == ~0U ? along(Values::all)
                                                                           : along(diagonal.present >> i);
@@ -83,6 +83,13 @@ struct MultiplySlotsByColumns {
       const Sums sums = slice.on_diagonals()             ? sum_diagonals()
                         : slice.coding == Coding::narrow ? sum_listed(a.narrow + first_index, slice.anchor)
                                                          : sum_listed(a.wide + first_index, 0);
+      if (Shape<Space>::gpu && p.beta == 0 && !a.order.sorted() && first + together <= p.vectors) {
+        // The usual case without its tests, since a GPU is bound here by its instructions as much as by memory.
+        Scalar* const y = p.y + first * p.y_stride + slot;
+        SPARSEMARK_UNROLL
+        for (int v = 0; v < together; ++v) (sums.of[v] * p.alpha).store(y, v * p.y_stride, slot < a.order.rows ? 1 : 0);
+        continue;
+      }
       SPARSEMARK_UNROLL
       for (int v = 0; v < together; ++v) {
         if (first + v >= p.vectors) continue;
@@ -113,10 +120,9 @@ class SpmmByColumns : public Sliced<Matrix> {
                                   all.y + first * all.y_stride,
                                   all.y_stride,
                                   lesser(int{vectors_a_pass}, all.vectors - first)};
-      this->run_slices(space, "sparsemark::spmm::by_columns", some.vectors,
-                       [&](const SlicedArrays<Scalar>& arrays, bool y_past_cache) {
-                         return MultiplySlotsByColumns<Space, Scalar>{arrays, some, y_past_cache};
-                       });
+      const std::int64_t bytes = this->moved_bytes() + (some.vectors - 1) * this->vector_bytes();
+      for_each(space, "sparsemark::spmm::by_columns", in_chunks<Space>(this->split(space), bytes),
+               MultiplySlotsByColumns<Space, Scalar>{this->arrays(), some, is_streaming<Space>(bytes)});
     }
     for (int v = 0; v < all.vectors; ++v)
       this->finish_rows(space, {all.alpha, all.x + v * all.x_stride, 1, all.y + v * all.y_stride});

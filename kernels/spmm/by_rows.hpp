@@ -8,18 +8,27 @@
 namespace sparsemark::detail {
 
 /// Runs of CSR entries times vectors whose elements of one row lie together. An entry then reads whole cache lines of
-/// X, wherever its column is. An item is one lane of a run: GPU threads take a vector each, and a CPU thread takes all.
-template <class Matrix, int Width>
+/// X, wherever its column is. An item is one lane of a run. A CPU thread takes all the vectors. A GPU thread takes
+/// `Count` Packs of `Width` at a time, each in one load, for which the rows of X and Y must be aligned.
+template <class Matrix, int Width, int Count = 1>
 struct MultiplyByRows {
   using Space = typename Matrix::Space;
   using Scalar = typename Matrix::Scalar;
-  using Values = Pack<Space, Scalar, Width>;
+  using Values = Pack<Space, Scalar, Width, 1>;
+  using Sums = Several<Values, Count>;
+  static constexpr int resident_teams = Shape<Space>::gpu ? 5 : 0;
+  static constexpr int in_flight = Shape<Space>::lane_steps_in_flight / Count;
 
   CsrArrays<Matrix> a;
   Products<Scalar> p;
   int lane_bits;
   const Piece* pieces;  ///< the runs; if null, they are the rows, with the long ones left empty
   bool y_past_cache;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T* aligned(T* at) {
+    return Shape<Space>::gpu ? static_cast<T*>(__builtin_assume_aligned(at, sizeof(Values))) : at;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const {
     const int lanes = Shape<Space>::max_lanes > 1 ? 1 << lane_bits : 1;
@@ -30,18 +39,29 @@ struct MultiplyByRows {
       prefetch_stream(a.values + begin + k);
       prefetch_stream(a.columns + begin + k);
     }
-    for (int v = static_cast<int>(item & (lanes - 1)) * Width; v < p.vectors; v += lanes * Width) {
+    const int apart = lanes * Width;
+    for (int v = static_cast<int>(item & (lanes - 1)) * Width; v < p.vectors; v += Count * apart) {
+      // Where rows follow diagonals, the last entry's row of X is the one that must come from memory.
+      for (int c = 0; Shape<Space>::gpu && c < Count && length > in_flight; ++c)
+        prefetch_to_l2(p.x + a.columns[begin + length - 1] * p.x_stride + v + c * apart);
       const auto multiply = [&](std::uint32_t mask) {
-        Scalar* const y = p.y + run * p.y_stride;
-        Values sums = sum_steps<Shape<Space>::lane_steps_in_flight, 1>(
-                          length, [&](int k) { return Values::broadcast(a.values[begin + k]); },
-                          [&](int k) { return a.columns[begin + k]; },
-                          [&](std::int64_t column, int) { return Values::load(p.x + column * p.x_stride, v, mask); }) *
-                      p.alpha;
-        if (p.beta != 0) sums += Values::load(y, v, mask) * p.beta;
-        y_past_cache ? sums.store_past_cache(y, v, mask) : sums.store(y, v, mask);
+        const auto x_at = [&](std::int64_t column, int) {
+          const Scalar* const x = p.x + column * p.x_stride + v;
+          return Sums::from([&](int c) { return Values::load(aligned(x + c * apart), 0, mask); });
+        };
+        const Sums sums = sum_steps<in_flight, 1>(
+            length, [&](int k) { return Sums::broadcast(a.values[begin + k]); },
+            [&](int k) { return a.columns[begin + k]; }, x_at);
+        SPARSEMARK_UNROLL
+        for (int c = 0; c < Count; ++c) {
+          Scalar* const y = aligned(p.y + run * p.y_stride + v + c * apart);
+          Values result = sums.of[c] * p.alpha;
+          if (p.beta != 0) result += Values::load(y, 0, mask) * p.beta;
+          y_past_cache ? result.store_past_cache(y, 0, mask) : result.store(y, 0, mask);
+        }
       };
-      Width == 1 || v + Width <= p.vectors ? multiply(Values::all) : multiply(Values::mask_before(v, p.vectors));
+      const bool whole = Shape<Space>::gpu || v + Width <= p.vectors;
+      whole ? multiply(Values::all) : multiply(Values::mask_before(v, p.vectors));
     }
   }
 };
@@ -88,19 +108,34 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
                                   all.y + first,
                                   all.y_stride,
                                   lesser(int{vectors_a_pass}, all.vectors - first)};
-      constexpr int width = Shape<Space>::entries_per_lane;
-      constexpr int wider = Shape<Space>::gpu ? width : 2 * width;
-      some.vectors > width ? pass<wider>(space, some) : pass<width>(space, some);
+      if constexpr (Shape<Space>::gpu) {
+        constexpr int width = Bundle<Scalar>::size;
+        if (!is_in_bundles(some)) {
+          pass<1>(space, some);
+        } else {
+          const bool doubles_up = some.vectors >= 8 * width && count_bits(some.vectors) == 1;
+          doubles_up ? pass<width, 2>(space, some) : pass<width>(space, some);
+        }
+      } else {
+        constexpr int width = Shape<Space>::entries_per_lane;
+        some.vectors > width ? pass<2 * width>(space, some) : pass<width>(space, some);
+      }
     }
   }
 
  private:
-  template <int Width>
+  /// Whether every row of X and Y is whole, aligned Bundles.
+  static bool is_in_bundles(const Products<Scalar>& p) {
+    const auto addresses = reinterpret_cast<std::uintptr_t>(p.x) | reinterpret_cast<std::uintptr_t>(p.y);
+    return addresses % sizeof(Bundle<Scalar>) == 0 && (p.x_stride | p.y_stride | p.vectors) % Bundle<Scalar>::size == 0;
+  }
+
+  template <int Width, int Count = 1>
   void pass(const Space& space, const Products<Scalar>& p) const {
-    using Body = MultiplyByRows<Matrix, Width>;
+    using Body = MultiplyByRows<Matrix, Width, Count>;
     const CsrArrays<Matrix> a(this->matrix());
     int lane_bits = 0;
-    while (1 << lane_bits < lesser(p.vectors, int{Shape<Space>::max_lanes})) ++lane_bits;
+    while (1 << lane_bits < lesser(p.vectors / (Width * Count), int{Shape<Space>::max_lanes})) ++lane_bits;
     const std::int64_t bytes = this->moved_bytes() + (p.vectors - 1) * this->vector_bytes();
     const bool past_cache = is_streaming<Space>(bytes) && p.beta == 0;
     for_each(space, "sparsemark::spmm::by_rows",

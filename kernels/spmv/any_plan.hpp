@@ -30,6 +30,8 @@ class AnyPlan {
   /// Whether it reads any of them.
   virtual bool reads_csr() const = 0;
   virtual void update_values(const Space& space, Vector<Space, const Scalar> values) = 0;
+  /// So many ranks run such a product at once, through one node's caches.
+  virtual void share_caches(int ranks) = 0;
   virtual std::int64_t moved_bytes() const = 0;
   /// Of the copy of the matrix that it holds, if any.
   virtual std::int64_t layout_bytes() const = 0;
@@ -74,6 +76,11 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
   void update_values(const Space& space, typename Matrix::Input values) override {
     spmv_.update_values(space, values);
     make_room();
+    share_caches(cache_sharers_);
+  }
+  void share_caches(int ranks) override {
+    cache_sharers_ = ranks;
+    std::visit([=](auto& plan) { plan.share_caches(ranks); }, spmv_.plan_);
   }
   std::int64_t moved_bytes() const override { return spmv_.moved_bytes(); }
   std::int64_t layout_bytes() const override {
@@ -97,6 +104,7 @@ class TunedPlan : public AnyPlan<typename Matrix::Space, typename Matrix::Scalar
 
   Spmv<Matrix> spmv_;
   std::int64_t items_ = 0;
+  int cache_sharers_ = 1;
   Reduction<Space, Scalar> reduction_;
   Array<Space, Scalar> partial_sums_;
 };

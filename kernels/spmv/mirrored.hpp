@@ -184,7 +184,7 @@ class Mirrored : public SpmvBase<Mirrored<Matrix>, Matrix> {
 
   template <class Launch>
   void run(const Space& space, const Product<Scalar>& product, const Launch& launch) const {
-    const bool past_cache = is_streaming<Space>(moved_bytes()) && product.beta == 0;
+    const bool past_cache = this->streams() && product.beta == 0;
     launch("sparsemark::mirrored", in_chunks<Space>(even_split(space, fusing_items()), moved_bytes()),
            MultiplyMirrored<Space, Scalar>{arrays_, product, past_cache});
   }

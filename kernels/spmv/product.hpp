@@ -183,6 +183,10 @@ class SpmvBase {
 
   const Matrix& matrix() const { return a_; }
 
+  /// So many ranks run such a product at once, through one node's caches.
+  void share_caches(int ranks) { cache_sharers_ = ranks; }
+  bool streams() const { return is_streaming<Space>(cache_sharers_ * static_cast<const Plan&>(*this).moved_bytes()); }
+
  protected:
   explicit SpmvBase(const Matrix& a) : a_(checked(a)) {}
 
@@ -190,6 +194,7 @@ class SpmvBase {
 
  private:
   Matrix a_;
+  int cache_sharers_ = 1;
 };
 
 /// The least and the greatest of some columns. Both are kept: with CUDA 13.0 for sm_90, the greatest of the negated

@@ -60,7 +60,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
 
   template <class Launch>
   void run(const Space& space, const Product<Scalar>& product, const Launch& launch) const {
-    const bool large = is_streaming<Space>(moved_bytes());
+    const bool large = this->streams();
     const auto most = [&](std::int64_t steps) { return 2 * steps * height > stored_values_; };
     const bool square = this->matrix().rows == this->matrix().cols;
     const Streaming streaming{large && product.beta == 0, large && square && !most(steps_.diagonal)};
@@ -77,13 +77,7 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     finish_rows(space, product);
   }
 
-  /// For another kernel on this layout, which writes every row: `make_body(arrays, y_past_cache)` gives what takes an
-  /// item. `finish_rows` then adds the long ones.
-  template <class MakeBody>
-  void run_slices(const Space& space, const std::string& label, std::int64_t vectors, const MakeBody& make_body) const {
-    const std::int64_t bytes = moved_bytes() + (vectors - 1) * this->vector_bytes();
-    for_each(space, label, in_chunks<Space>(split(space), bytes), make_body(arrays(), is_streaming<Space>(bytes)));
-  }
+  /// Adds the long rows, after a kernel on the slices has written every row.
   void finish_rows(const Space& space, const Product<Scalar>& product) const {
     if (long_row_entries_ == 0) return;
     for_each(space, "sparsemark::long_rows",
@@ -119,14 +113,15 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
 
   std::string gains_from() const { return shared_ ? "repeated values" : ""; }
 
- private:
+ protected:
   SlicedArrays<Scalar> arrays() const {
     return {rows_.order, slices_.data(), values_.data(), diagonals_.data(), narrow_.data(), wide_.data()};
   }
 
-  std::int64_t items() const { return slices_.size() * (height / Shape<Space>::slice_rows_per_thread); }
-
   Split split(const Space& space) const { return shared_split(space, items(), shares_); }
+
+ private:
+  std::int64_t items() const { return slices_.size() * (height / Shape<Space>::slice_rows_per_thread); }
 
   std::int64_t long_row_entries_;
   SortedRows<Space> rows_;

@@ -16,6 +16,7 @@ class ProfiledRanks : public Communicator {
 
   int rank() const override { return ranks_.rank(); }
   int count() const override { return ranks_.count(); }
+  int count_on_node() const override { return ranks_.count_on_node(); }
   bool takes_device_memory() const override { return ranks_.takes_device_memory(); }
   void max(double* values, int length) override { ranks_.max(values, length); }
   void all_gather(const void* own, std::size_t bytes, void* all) override { ranks_.all_gather(own, bytes, all); }

@@ -28,10 +28,9 @@ class OwnSpmm : public SpmmOperation {
   Spmm<device::Csr, Layout> plan_;
 };
 
-/// Along diagonals, each vector is read in order and the matrix needs no indices. That pays while one pass takes
-/// all the vectors.
+/// Along diagonals, each vector is read in order and the matrix needs no indices. That pays for a few vectors.
 std::unique_ptr<SpmmOperation> make_tuned(const device::Matrix& a, int vectors) {
-  const bool left = vectors <= SpmmByColumns<device::Csr>::vectors_a_pass &&
+  const bool left = vectors <= std::min(8, SpmmByColumns<device::Csr>::vectors_a_pass) &&
                     row_statistics(Space(), device::views_of(a)).on_diagonals > 0.6;
   if (left) return std::make_unique<OwnSpmm<Kokkos::LayoutLeft>>(a, vectors);
   return std::make_unique<OwnSpmm<Kokkos::LayoutRight>>(a, vectors);

@@ -262,11 +262,11 @@ TEST(TransposedSpmv, MatchesTheOracleBeforeAndAfterNewValues) {
 
 /// The vectors are some of those in wider Views, so that no stride is the extent.
 template <class Layout>
-void check_vectors(const Rows& a, int count, double beta) {
+void check_vectors(const Rows& a, int count, int spare, double beta) {
   using Matrix = CsrMatrix<Space, double>;
   using Vectors = Kokkos::View<double**, Layout, Space::memory_space>;
   const auto filled = [&](std::size_t length, unsigned seed, double factor) {
-    Vectors view("vectors", length + 1, count + 1);
+    Vectors view("vectors", length + 1, count + spare);
     const auto mirror = Kokkos::create_mirror_view(view);
     for (int v = 0; v <= count; ++v) {
       const auto values = whole_numbers(length, seed + v);
@@ -294,13 +294,25 @@ void check_vectors(const Rows& a, int count, double beta) {
 }
 
 TEST(Spmm, MatchesTheOracleInBothLayouts) {
-  constexpr int counts[] = {1, 3, 4, 8, 9, 17};
+  constexpr int counts[] = {1, 3, 4, 8, 9, 17, 6, 32};
   int turn = 0;
   for (const Rows& a : all_shapes()) {
-    const int count = a.rows.size() + a.cols < 600 && turn % 2 == 0 ? 70 : counts[turn % 6];
+    const int count = a.rows.size() + a.cols < 600 && turn % 2 == 0 ? 70 : counts[turn % 8];
     const double beta = ++turn % 5 < 2 ? 0 : 3;
-    check_vectors<Kokkos::LayoutLeft>(a, count, beta);
-    check_vectors<Kokkos::LayoutRight>(a, count, beta);
+    check_vectors<Kokkos::LayoutLeft>(a, count, 1, beta);
+    for (const int spare : {1, 2}) check_vectors<Kokkos::LayoutRight>(a, count, spare, beta);
+  }
+}
+
+TEST(Spmm, TakesEveryWayOfSharingVectorsAmongThreads) {
+  Rows arrow = laplacian(23);
+  arrow.rows[7].clear();
+  for (int column = 0; column < arrow.cols; ++column) arrow.rows[7].push_back({column, 1 + column % 3});
+  for (const int count : {2, 5, 8, 16, 24, 32, 80}) {
+    for (const Rows& a : {varied(laplacian(23), false), arrow, in_triples(laplacian(19))}) {
+      check_vectors<Kokkos::LayoutLeft>(a, count, 1, count % 16 == 0 ? 3 : 0);
+      check_vectors<Kokkos::LayoutRight>(a, count, 2, 3);
+    }
   }
 }
 
@@ -331,6 +343,15 @@ TYPED_TEST(SpmvTest, AStencilNeedsAlmostNoIndexBytes) {
   const double moved = detail::Sliced<TypeParam>(Space(), a.matrix).moved_bytes();
   EXPECT_GT(moved, value_bytes);
   EXPECT_LT(moved, value_bytes + a.matrix.entries());
+}
+
+TEST(Spmv, RanksThatShareTheCachesWritePastThemAsOneProcessWould) {
+  using Matrix = CsrMatrix<Space, double>;
+  const OnDevice<Matrix> device(varied(laplacian(300), false));
+  detail::Sliced<Matrix> plan(Space(), device.matrix);
+  EXPECT_FALSE(plan.streams());
+  plan.share_caches(16);
+  EXPECT_EQ(plan.streams(), !detail::on_gpu<Space>);
 }
 
 TEST(Spmv, AProductLargeEnoughToWritePastTheCacheIsRightAtAnyAlignment) {

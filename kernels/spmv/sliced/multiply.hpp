@@ -10,6 +10,15 @@ struct Streaming {
   bool vectors_ahead;
 };
 
+/// For the descriptions that a GPU's later teams will wait on.
+template <class Space, class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void ask_for_later_slices(const SlicedArrays<Scalar>& a, std::int64_t slot) {
+  constexpr int height = Shape<Space>::slice_height;
+  const std::int64_t own = static_cast<std::uint64_t>(slot) / height;
+  const std::int64_t last = static_cast<std::uint64_t>(a.order.rows - 1) / height;
+  prefetch_to_l2(a.slices + lesser(own + Shape<Space>::slices_ahead, last));
+}
+
 /// The product over one thread's slots: one row on a GPU, a whole slice on a CPU. A `Deep` one has twice the steps in
 /// flight in fewer threads, which suits triples. `Cached` values are read through the caches.
 /// Keep it small: past 112 bytes, nvcc 13.0 orders the loads of CG's product worse, as ci/checks/load_order.py shows.
@@ -68,12 +77,9 @@ struct MultiplySlots {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Values row_sums(std::int64_t slot) const {
-    const std::int64_t s = static_cast<std::uint64_t>(slot) / height;
-    const Slice slice = a.slices[s];
-    if (Shape<Space>::slices_ahead > 0 && (slot & (Shape<Space>::team_size - 1)) == 0) {
-      const std::int64_t last = static_cast<std::uint64_t>(a.order.rows - 1) / height;
-      prefetch_to_l2(a.slices + lesser(s + Shape<Space>::slices_ahead, last));
-    }
+    const Slice slice = a.slices[static_cast<std::uint64_t>(slot) / height];
+    if (Shape<Space>::slices_ahead > 0 && (slot & (Shape<Space>::team_size - 1)) == 0)
+      ask_for_later_slices<Space>(a, slot);
     const int i = static_cast<int>(slot & (height - 1));
     const Scalar* const values = a.values + std::int64_t{slice.value_step} * height + i;
     if (slice.on_diagonals()) {
