@@ -12,6 +12,8 @@ struct MultiplySlotsByColumns {
   using One = MultiplySlots<Space, Scalar, false>;
   using Values = typename One::Values;
   static constexpr int together = 4;
+  /// With a third step, a GPU thread spills registers.
+  static constexpr int in_flight = Shape<Space>::gpu ? 2 : 1;
   using Sums = Several<Values, together>;
   static constexpr int height = One::height;
 
@@ -70,7 +72,7 @@ struct MultiplySlotsByColumns {
         const Scalar* at_slot[together];
         SPARSEMARK_UNROLL
         for (int v = 0; v < together; ++v) at_slot[v] = kept_in_register(x[v] + slot);
-        return sum_steps<Shape<Space>::steps_in_flight, 1>(
+        return sum_steps<in_flight, 1>(
             slice.steps, entry, [&](int step) { return a.diagonals[slice.index_step + step]; },
             [&](Diagonal diagonal, int) {
               const auto along = [&](std::uint32_t mask) {
