@@ -30,7 +30,9 @@ inline bool has_even_rows(const RowStatistics& a) { return a.longest <= 8 * divi
 /// second launch or a long chain of loads. A launch takes about as long as CSR's extra bytes for 16 entries a thread,
 /// or for 3 where short rows differ so much that most lanes wait.
 inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
-  const bool lanes_wait = !has_even_rows(a) && a.entries < 32 * a.rows;
+  const bool no_lanes_to_spare = 2 * a.rows >= threads;
+  const bool outliers = a.longest > std::max<std::int64_t>(32, 8 * divide_up(a.entries, a.rows));
+  const bool lanes_wait = (no_lanes_to_spare ? outliers : !has_even_rows(a)) && a.entries < 32 * a.rows;
   return a.rows + a.entries < (lanes_wait ? 3 : 16) * threads;
 }
 

@@ -80,6 +80,8 @@ TEST(Choice, AGpuKeepsAMiddlingMatrixInCsr) {
   EXPECT_TRUE(on_csr(2000, 11'000, 1300));
   EXPECT_TRUE(on_csr(10'000, 1'400'000, 170'000));
   EXPECT_FALSE(on_csr(300'000, 1'200'000, 2700));
+  EXPECT_FALSE(on_csr(300'000, 1'200'000, 50));
+  EXPECT_TRUE(on_csr(300'000, 1'200'000, 9));
   EXPECT_FALSE(on_csr(500'000, 12'000'000, 27));
 }
 
