@@ -30,6 +30,27 @@ struct MultiplyByRows {
     return Shape<Space>::gpu ? static_cast<T*>(__builtin_assume_aligned(at, sizeof(Values))) : at;
   }
 
+  /// One run, for the vectors from `v` on. Not a lambda, which g++ leaves out of line: all its loads would be masked,
+  /// and on Zen 5 that more than doubles the time.
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(std::int64_t run, std::int64_t begin, int length, int v, int apart,
+                                            std::uint32_t mask) const {
+    const Scalar* const first = p.x + v;
+    const auto x_at = [&](std::int64_t column, int) {
+      const Scalar* const x = first + column * p.x_stride;
+      return Sums::from([&](int c) { return Values::load(aligned(x + c * apart), 0, mask); });
+    };
+    const Sums sums = sum_steps<in_flight, 1>(
+        length, [&](int k) { return Sums::broadcast(a.values[begin + k]); },
+        [&](int k) { return a.columns[begin + k]; }, x_at);
+    SPARSEMARK_UNROLL
+    for (int c = 0; c < Count; ++c) {
+      Scalar* const y = aligned(p.y + run * p.y_stride + v + c * apart);
+      Values result = sums.of[c] * p.alpha;
+      if (p.beta != 0) result += Values::load(y, 0, mask) * p.beta;
+      y_past_cache ? result.store_past_cache(y, 0, mask) : result.store(y, 0, mask);
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const {
     const int lanes = Shape<Space>::max_lanes > 1 ? 1 << lane_bits : 1;
     const std::int64_t run = item >> lane_bits;
@@ -39,29 +60,16 @@ struct MultiplyByRows {
       prefetch_stream(a.values + begin + k);
       prefetch_stream(a.columns + begin + k);
     }
+    // Where rows follow diagonals, the last entry's row of X is the one that must come from memory.
+    const auto newest = [&] { return p.x + a.columns[begin + length - 1] * p.x_stride; };
+    for (int v = 0; !Shape<Space>::gpu && length > 0 && v < p.vectors; v += 8) prefetch_stream(newest() + v);
     const int apart = lanes * Width;
     for (int v = static_cast<int>(item & (lanes - 1)) * Width; v < p.vectors; v += Count * apart) {
-      // Where rows follow diagonals, the last entry's row of X is the one that must come from memory.
       for (int c = 0; Shape<Space>::gpu && c < Count && length > in_flight; ++c)
-        prefetch_to_l2(p.x + a.columns[begin + length - 1] * p.x_stride + v + c * apart);
-      const auto multiply = [&](std::uint32_t mask) {
-        const auto x_at = [&](std::int64_t column, int) {
-          const Scalar* const x = p.x + column * p.x_stride + v;
-          return Sums::from([&](int c) { return Values::load(aligned(x + c * apart), 0, mask); });
-        };
-        const Sums sums = sum_steps<in_flight, 1>(
-            length, [&](int k) { return Sums::broadcast(a.values[begin + k]); },
-            [&](int k) { return a.columns[begin + k]; }, x_at);
-        SPARSEMARK_UNROLL
-        for (int c = 0; c < Count; ++c) {
-          Scalar* const y = aligned(p.y + run * p.y_stride + v + c * apart);
-          Values result = sums.of[c] * p.alpha;
-          if (p.beta != 0) result += Values::load(y, 0, mask) * p.beta;
-          y_past_cache ? result.store_past_cache(y, 0, mask) : result.store(y, 0, mask);
-        }
-      };
+        prefetch_to_l2(newest() + v + c * apart);
       const bool whole = Shape<Space>::gpu || v + Width <= p.vectors;
-      whole ? multiply(Values::all) : multiply(Values::mask_before(v, p.vectors));
+      whole ? multiply(run, begin, length, v, apart, Values::all)
+            : multiply(run, begin, length, v, apart, Values::mask_before(v, p.vectors));
     }
   }
 };

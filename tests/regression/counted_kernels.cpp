@@ -9,6 +9,7 @@
 
 #include "matrices/spec.hpp"
 #include "operations/cg/operation.hpp"
+#include "operations/spmm/operation.hpp"
 #include "suites/suite.hpp"
 
 namespace sparsemark::detail {
@@ -48,6 +49,18 @@ void count_products(const std::string& spec) {
   }
 }
 
+void count_several_vectors(const std::string& spec, int vectors) {
+  const device::Matrix a(load_matrix(spec));
+  const device::Vector x(a.cols * vectors, 1);
+  const device::Vector y(a.rows * vectors);
+  for (const Variant<SpmmOperation>& variant : registry().of<SpmmOperation>()) {
+    if (variant.peer) continue;
+    const auto product = variant.make(a, vectors);
+    count(fmt::format("spmm-{}/{}/{}", vectors, variant.name, spec), product->moved_bytes(),
+          [&] { product->apply(1, x.data(), 0, y.data()); });
+  }
+}
+
 void count_solvers(const std::string& spec, const std::string& kernel, Preconditioner preconditioner) {
   const device::Matrix a(load_matrix(spec));
   HostArray<double> uneven(a.rows);  // A constant vector may be an eigenvector, for which CG stops at once.
@@ -82,6 +95,7 @@ int main() try {
   mallopt(M_MMAP_THRESHOLD, 4096);
   const device::Session session;
   for (const char* spec : product_matrices) count_products(spec);
+  for (const int vectors : {4, 32}) count_several_vectors(product_matrices[1], vectors);
   for (const char* spec : solver_matrices) {
     count_solvers(spec, "cg", sparsemark::Preconditioner::none);
     count_solvers(spec, "cg-jacobi", sparsemark::Preconditioner::jacobi);
