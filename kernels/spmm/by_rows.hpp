@@ -3,6 +3,7 @@
 #include "kernels/spmm/operands.hpp"
 #include "kernels/spmv/csr_vector.hpp"
 #include "kernels/spmv/long_rows.hpp"
+#include "kernels/spmv/row_statistics.hpp"
 #include "kernels/spmv/sliced/layout.hpp"
 
 namespace sparsemark::detail {
@@ -24,6 +25,7 @@ struct MultiplyByRows {
   int lane_bits;
   const Piece* pieces;  ///< the runs; if null, they are the rows, with the long ones left empty
   bool y_past_cache;
+  bool x_ahead = false;  ///< for a CPU, where it costs a twelfth unless the rows follow diagonals
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T* aligned(T* at) {
@@ -62,7 +64,9 @@ struct MultiplyByRows {
     }
     // Where rows follow diagonals, the last entry's row of X is the one that must come from memory.
     const auto newest = [&] { return p.x + a.columns[begin + length - 1] * p.x_stride; };
-    for (int v = 0; !Shape<Space>::gpu && length > 0 && v < p.vectors; v += 8) prefetch_stream(newest() + v);
+    if (!Shape<Space>::gpu && x_ahead && length > 0) {
+      for (int v = 0; v < p.vectors; v += 8) prefetch_stream(newest() + v);
+    }
     const int apart = lanes * Width;
     for (int v = static_cast<int>(item & (lanes - 1)) * Width; v < p.vectors; v += Count * apart) {
       for (int c = 0; Shape<Space>::gpu && c < Count && length > in_flight; ++c)
@@ -103,6 +107,7 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
         long_rows_(find_long_rows(space, a)),
         piece_sums_(allocate<Space, Scalar>("piece_sums", vectors_a_pass * long_rows_.pieces.size())) {
     if constexpr (!Shape<Space>::balances_itself) shares_ = share_rows(space, a);
+    if constexpr (!Shape<Space>::gpu) on_diagonals_ = row_statistics(space, a).on_diagonals > 0.6;
   }
 
   std::string description() const { return "CSR, with the vectors across the lanes"; }
@@ -148,7 +153,7 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
     const bool past_cache = is_streaming<Space>(bytes) && p.beta == 0;
     for_each(space, "sparsemark::spmm::by_rows",
              in_chunks<Space>(shared_split(space, this->matrix().rows << lane_bits, shares_), bytes),
-             Body{a, p, lane_bits, nullptr, past_cache});
+             Body{a, p, lane_bits, nullptr, past_cache, on_diagonals_});
     const Products<Scalar> of_pieces{p.alpha, p.x, p.x_stride, 0, piece_sums_.data(), p.vectors, p.vectors};
     for_each(space, "sparsemark::spmm::pieces",
              in_chunks<Space>(even_split(space, long_rows_.pieces.size() << lane_bits), bytes),
@@ -160,6 +165,7 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
   LongRows<Matrix> long_rows_;
   Array<Space, Scalar> piece_sums_;
   Array<Space, std::int64_t> shares_;
+  bool on_diagonals_ = false;
 };
 
 }  // namespace sparsemark::detail
