@@ -8,6 +8,9 @@
 
 namespace sparsemark::detail {
 
+/// Where a CPU asks for X ahead. Scattered columns hide from it that most square matrices cross X in order.
+enum class XAhead : std::uint8_t { no, on_last_diagonal, past_own_row };
+
 /// Runs of CSR entries times vectors whose elements of one row lie together. An entry then reads whole cache lines of
 /// X, wherever its column is. An item is one lane of a run. A CPU thread takes all the vectors. A GPU thread takes
 /// `Count` Packs of `Width` at a time, each in one load, for which the rows of X and Y must be aligned.
@@ -25,7 +28,7 @@ struct MultiplyByRows {
   int lane_bits;
   const Piece* pieces;  ///< the runs; if null, they are the rows, with the long ones left empty
   bool y_past_cache;
-  bool x_ahead = false;  ///< for a CPU, where it costs a twelfth unless the rows follow diagonals
+  XAhead x_ahead = XAhead::no;
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T* aligned(T* at) {
@@ -64,8 +67,11 @@ struct MultiplyByRows {
     }
     // Where rows follow diagonals, the last entry's row of X is the one that must come from memory.
     const auto newest = [&] { return p.x + a.columns[begin + length - 1] * p.x_stride; };
-    if (!Shape<Space>::gpu && x_ahead && length > 0) {
-      for (int v = 0; v < p.vectors; v += 8) prefetch_stream(newest() + v);
+    if (!Shape<Space>::gpu && x_ahead != XAhead::no && length > 0) {
+      for (int v = 0; v < p.vectors; v += 8) {
+        x_ahead == XAhead::on_last_diagonal ? prefetch_stream(newest() + v)
+                                            : prefetch_ahead<2>(p.x + run * p.x_stride + v, 192 << 10);
+      }
     }
     const int apart = lanes * Width;
     for (int v = static_cast<int>(item & (lanes - 1)) * Width; v < p.vectors; v += Count * apart) {
@@ -107,7 +113,10 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
         long_rows_(find_long_rows(space, a)),
         piece_sums_(allocate<Space, Scalar>("piece_sums", vectors_a_pass * long_rows_.pieces.size())) {
     if constexpr (!Shape<Space>::balances_itself) shares_ = share_rows(space, a);
-    if constexpr (!Shape<Space>::gpu) on_diagonals_ = row_statistics(space, a).on_diagonals > 0.6;
+    if constexpr (!Shape<Space>::gpu) {
+      if (a.rows == a.cols) x_ahead_ = XAhead::past_own_row;
+      if (row_statistics(space, a).on_diagonals > 0.6) x_ahead_ = XAhead::on_last_diagonal;
+    }
   }
 
   std::string description() const { return "CSR, with the vectors across the lanes"; }
@@ -153,7 +162,7 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
     const bool past_cache = is_streaming<Space>(bytes) && p.beta == 0;
     for_each(space, "sparsemark::spmm::by_rows",
              in_chunks<Space>(shared_split(space, this->matrix().rows << lane_bits, shares_), bytes),
-             Body{a, p, lane_bits, nullptr, past_cache, on_diagonals_});
+             Body{a, p, lane_bits, nullptr, past_cache, is_streaming<Space>(bytes) ? x_ahead_ : XAhead::no});
     const Products<Scalar> of_pieces{p.alpha, p.x, p.x_stride, 0, piece_sums_.data(), p.vectors, p.vectors};
     for_each(space, "sparsemark::spmm::pieces",
              in_chunks<Space>(even_split(space, long_rows_.pieces.size() << lane_bits), bytes),
@@ -165,7 +174,7 @@ class SpmmByRows : public SpmvBase<SpmmByRows<Matrix>, Matrix> {
   LongRows<Matrix> long_rows_;
   Array<Space, Scalar> piece_sums_;
   Array<Space, std::int64_t> shares_;
-  bool on_diagonals_ = false;
+  XAhead x_ahead_ = XAhead::no;
 };
 
 }  // namespace sparsemark::detail
