@@ -30,9 +30,14 @@ def test_the_report_ships_the_summary_of_the_reference_results():
     assert shipped == summary(ROOT / "results"), "run: cmake --workflow --preset figures"
 
 
-@pytest.mark.parametrize("headline", [True, False])
-def test_the_results_that_share_tables_are_whole_runs_of_one_clean_commit(headline):
-    files = [file for file in ROOT.glob("results/*.gz") if bool(re.search(r"(real|solution)\.", file.name)) == headline]
+OF_THE_RELEASE = r"(h200-cuda|xeon-16-cores-openmp)(-interleaved|-solve|-tiled)?\."
+APART = [OF_THE_RELEASE, r"h200-cuda-time-to-solution\.", r"epyc.*vectors\."]
+
+
+@pytest.mark.parametrize("group", [*APART, f"(?!{'|'.join(APART)})"])
+def test_the_results_of_one_version_are_whole_runs_of_one_clean_commit(group):
+    found = [*ROOT.glob("results/*.gz"), *ROOT.glob("results/studies/*-study-*.gz")]
+    files = [file for file in found if re.match(group, file.name)]
     contexts = [json.loads(gzip.decompress(file.read_bytes()))["context"] for file in files]
     (commit,) = {context["commit"] for context in contexts}
     assert re.fullmatch("[0-9a-f]{12}", commit)
@@ -44,7 +49,7 @@ def test_a_stale_table_is_replaced_by_the_mean_of_the_files_own_times(measured):
     medians = [row for row in rows if row["run_type"] == "aggregate" and row["kernel"] == "spmv"]
     mkl, tuned = (math.prod(row["real_time"] for row in medians if row["variant"] == one) for one in ("mkl", "tuned"))
     text = rewritten("<!-- table: generated -->\n| stale |\n\n| kept |\n", *measured)
-    assert f"| 16 cores | {(mkl / tuned) ** (1 / 5):.2f}× (" in text
+    assert f"| 16 Xeon cores | {(mkl / tuned) ** (1 / 5):.2f}× (" in text
     assert "stale" not in text
     assert text.endswith("|\n\n| kept |\n")
 

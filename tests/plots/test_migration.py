@@ -1,4 +1,4 @@
-"""release-0.1.0.json is as that release wrote it. Its `command` says how."""
+"""The files release-0.1.0* are as that release wrote them. The `command` in each says how."""
 
 import csv
 import json
@@ -9,7 +9,7 @@ import pytest
 
 from sparsemark_report.migration import migrate
 from sparsemark_report.reading import read_results
-from synthetic import RESULTS, SCHEMA, result, timed
+from synthetic import SCHEMA, result, timed
 
 OLD = Path(__file__).with_name("release-0.1.0.json")
 
@@ -33,9 +33,7 @@ def test_old_rows_get_their_meaning():
     assert [case.variant for case in old.timed if case.baseline] == ["serial-scalar"]
 
 
-@pytest.mark.parametrize(
-    "path", [OLD, RESULTS / "studies/distributed-2-cores-petsc.json.gz"], ids=lambda path: path.name
-)
+@pytest.mark.parametrize("path", [OLD, OLD.with_name("release-0.1.0-ranks.json.gz")], ids=lambda path: path.name)
 def test_old_rows_get_speedups_that_agree_with_the_programs_own(path):
     (old,) = read_results([path])
     for case in old.timed:

@@ -20,11 +20,12 @@ SOURCES = {
     ("h200-cuda-real", ""): ["roofline", "speedup", "profile", "throughput"],
     ("h200-cuda", "points=27|n = "): ["roofline", "bandwidth", "payback", "vector", "convergence", "cg-kernels"],
     ("h200-cuda-time-to-solution", "jump|elasticity"): ["solve", "residual-time"],
+    ("h200-cuda-vectors", "points=27"): ["spmm"],
     ("studies/dense-h100", ""): ["dense", "dense-transfers"],
     ("studies/mesh-mdual-h100", ""): ["mesh-speedup", "mesh-ablation", "mesh-blocks"],
     ("studies/schedule-xeon-16-cores", "rmat"): ["scaling", "imbalance"],
     ("studies/residency-h200", "banded"): ["breakdown", "team-grid", "residency-roofline"],
-    ("studies/distributed-2-cores-scaling", ""): ["rank-scaling", "rank-model"],
+    ("studies/epyc-2-cores-openmp-study-scaling", ""): ["rank-scaling", "rank-model"],
     ("studies/coschedule-h100", ""): ["makespan", "timeline", "resource-use", "slowdown"],
 }
 

@@ -82,6 +82,10 @@ def mean(values: Sequence[float]) -> str:
     return ratio_text(geometric_mean(values)) if values else "–"
 
 
+def mean_and_worst(values: Sequence[float]) -> str:
+    return f"{mean(values)} ({ratio_text(min(values))})"
+
+
 def span(values: Iterable[float], text: Callable[[float], str]) -> str:
     ordered = sorted(values)
     return f"{text(ordered[0])} to {text(ordered[-1])}"

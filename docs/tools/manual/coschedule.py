@@ -69,7 +69,12 @@ def values(results: Results) -> Values:
     streaming = [job for job in pooled if job.plan == "memory-bound"]
     share = sum(job.seconds for job in streaming) / sum(job.seconds for job in pooled)
     ceilings = pools[0]["sequential"].counters
+    (solves,) = results.of("h200-cuda-study-pool", "pool")
     return {
+        "solves-in-turn": duration_text(solves["sequential"].seconds),
+        "solves-at-once": duration_text(solves["pair-aware"].seconds),
+        "solves-gain": ratio_text(solves["pair-aware"].counters["over_sequential"]),
+        "longest-solve": duration_text(solves["pair-aware"].counters["lower_bound_seconds"]),
         "pool-gain": span((pool["pair-aware"].counters["over_sequential"] for pool in pools), ratio_text),
         "pool-roof": giga(ceilings["roof_bytes_per_second"]),
         "pool-peak": three_digits(ceilings["peak_flops_per_second"] / 1e12),

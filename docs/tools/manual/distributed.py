@@ -9,19 +9,22 @@ from sparsemark_report.text import duration_text
 
 from . import Results, Rows, Tables, Values, giga, mean, name_of, ratios, span
 
+ONE_PROCESS, ALL_RANKS = "xeon-16-cores-openmp-study-one-process", "xeon-16-cores-openmp-study-all-ranks"
+PETSC = "epyc-2-cores-openmp-study-petsc"
+
 
 def ranks(case: Measured) -> int:
     return int(case.parameters["ranks"])
 
 
 def one_process(results: Results) -> dict[str, float]:
-    return {name_of(one): one[TUNED].seconds for one in results.of("distributed-xeon-one-process", "cg")}
+    return {name_of(one): one[TUNED].seconds for one in results.of(ONE_PROCESS, "cg")}
 
 
 def ranks_and_threads(results: Results) -> Rows:
     threads = one_process(results)
     rows = [["Matrix", "One process", "16 ranks", "Rate kept", "Compute, halo, sums", "`single-reduction`"]]
-    for contest in results.of("distributed-xeon-16-ranks", "cg"):
+    for contest in results.of(ALL_RANKS, "cg"):
         alone, ranks = threads[name_of(contest)], contest[TUNED]
         parts = [ranks.counters[f"{part}_seconds"] for part in ("compute", "halo", "reduction")]
         shares = ", ".join(percent(part / sum(parts)) for part in parts)
@@ -32,7 +35,7 @@ def ranks_and_threads(results: Results) -> Rows:
 
 def petsc(results: Results) -> Rows:
     rows = [["Matrix", "`tuned`", "PETSc's best", "CG speed-up", "With `single-reduction`", "SpMV speed-up"]]
-    for cg, spmv in zip(*(results.of("distributed-2-cores-petsc", kernel) for kernel in ("cg", "spmv")), strict=True):
+    for cg, spmv in zip(*(results.of(PETSC, kernel) for kernel in ("cg", "spmv")), strict=True):
         times = cg[TUNED].seconds, min(case.seconds for case in cg.values() if case.peer)
         sides = (cg, TUNED), (cg, "single-reduction"), (spmv, TUNED)
         gains = (mean(ratios([contest], "petsc.*", own)) for contest, own in sides)
@@ -41,7 +44,7 @@ def petsc(results: Results) -> Rows:
 
 
 def memory(results: Results) -> Rows:
-    products = (case for case in results.cases["distributed-memory"] if case.kernel == "spmv")
+    products = (case for case in results.cases["epyc-2-cores-openmp-study-memory"] if case.kernel == "spmv")
     rows = [["Matrix", "1 rank", "2", "4", "8"]]
     for name, cases in grouped(products, lambda case: name_of({TUNED: case})).items():
         rows.append([name, *(f"{case.counters['peak_host_bytes'] / 1e6:.0f}" for case in sorted(cases, key=ranks))])
@@ -50,7 +53,7 @@ def memory(results: Results) -> Rows:
 
 def model(results: Results) -> Rows:
     rows = [["Matrix, from 16 Xeon cores", "Halo values on 1,024 ranks", "Neighbours", "Modelled iteration"]]
-    for contest in results.of("distributed-xeon-16-ranks", "cg"):
+    for contest in results.of(ALL_RANKS, "cg"):
         last = {name: values[-1] for name, values in contest[TUNED].series.items()}
         halo = f"{last['model_halo_values']:,.0f}", f"{last['model_neighbours']:.0f}"
         rows.append([name_of(contest), *halo, duration_text(last["model_seconds"])])
@@ -58,13 +61,12 @@ def model(results: Results) -> Rows:
 
 
 def values(results: Results) -> Values:
-    sixteen, threads = results.of("distributed-xeon-16-ranks", "cg"), one_process(results)
+    sixteen, threads = results.of(ALL_RANKS, "cg"), one_process(results)
     (total,), (short, long) = (
-        [case for case in results.cases["distributed-xeon-16-ranks"] if case.kernel == kernel]
-        for kernel in ("reduction", "exchange")
+        [case for case in results.cases[ALL_RANKS] if case.kernel == kernel] for kernel in ("reduction", "exchange")
     )
-    regular = results.of("distributed-2-cores-petsc", "cg")[:5]
-    grid, whole = (results.of(f"distributed-xeon-{side}", "cg")[2][TUNED] for side in ("16-ranks", "one-process"))
+    regular = results.of(PETSC, "cg")[:5]
+    grid, whole = (results.of(file, "cg")[2][TUNED] for file in (ALL_RANKS, ONE_PROCESS))
     shared = (case for case in results.cases["distributed-h100-2-ranks"] if case.input.matrix.startswith("stencil"))
     return {
         "rate-kept": percent(geometric_mean(threads[name_of(one)] / one[TUNED].seconds for one in sixteen)),

@@ -4,9 +4,9 @@ from sparsemark_report.model import TUNED
 from sparsemark_report.text import duration_text, ratio_text
 
 from . import Contest, Results, Rows, Tables, Values, mean, name_of, ratios
+from .performance import MACHINES
 
-MACHINES = {"H200": "h200-cuda", "2 EPYC cores": "epyc-2-cores-openmp"}
-PRODUCTS = {"H200": "cusparse.*|kokkos.*", "2 EPYC cores": "mkl.*"}
+PRODUCTS = {"H200": "cusparse.*|kokkos.*", "16 Xeon cores": "mkl.*", "2 EPYC cores": "mkl.*"}
 SOLVERS = {"H200": "amgx.*", "2 EPYC cores": "hypre.*|petsc.*"}
 
 
@@ -26,7 +26,7 @@ def summary(found: list[float]) -> str:
 def headline(results: Results) -> Rows:
     rows = [["On", "SpMV, 35 real matrices", "Time to solution, 6 problems"]]
     for machine, peers in PRODUCTS.items():
-        solved = summary(ratios(solves(results, machine), SOLVERS[machine]))
+        solved = summary(ratios(solves(results, machine), SOLVERS[machine])) if machine in SOLVERS else "not measured"
         rows.append([machine, summary(ratios(products(results, machine), peers)), solved])
     return rows
 
@@ -38,7 +38,7 @@ def real(results: Results) -> Rows:
 
     columns = [(products(results, machine), peers) for machine, peers in PRODUCTS.items()]
     columns.insert(1, (columns[0][0], "cusparse-csr.*"))
-    rows = [["Matrix", "`tuned` on the H200", "H200", "H200, over cuSPARSE CSR", "2 EPYC cores"]]
+    rows = [["Matrix", "`tuned` on the H200", "H200", "H200, over cuSPARSE CSR", "16 Xeon cores", "2 EPYC cores"]]
     for line in zip(*(contests for contests, _ in columns), strict=True):
         cells = (cell(contest, peers) for contest, (_, peers) in zip(line, columns, strict=True))
         rows.append([name_of(line[0]), duration_text(line[0][TUNED].seconds), *cells])

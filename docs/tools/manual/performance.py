@@ -2,23 +2,19 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 
 from sparsemark_report.model import TUNED, Measured
 from sparsemark_report.tables import percent
 from sparsemark_report.text import duration_text, ratio_text
 
-from . import Contest, Results, Rows, Tables, Values, giga, mean, name_of, ratios, span
+from . import Contest, Results, Rows, Tables, Values, giga, mean, mean_and_worst, name_of, ratios, span
 
-MACHINES = {"H200": "h200-cuda", "16 cores": "xeon-16-cores-openmp", "2 cores": "cpu-2-cores-openmp"}
+MACHINES = {"H200": "h200-cuda", "16 Xeon cores": "xeon-16-cores-openmp", "2 EPYC cores": "epyc-2-cores-openmp"}
 REGULAR, IRREGULAR, TILED = "banded|stencil", "fem|circuit|rmat|random", "tile"
 CSR, KOKKOS, OURS = "cusparse-csr.*", "kokkos.*", "csr-.*|sliced|packed|swept|tuned"
-VENDORS = {"H200": CSR, "16 cores": "mkl", "2 cores": "mkl"}
-
-
-def mean_and_worst(values: Sequence[float]) -> str:
-    return f"{mean(values)} ({ratio_text(min(values))})"
+VENDORS = {"H200": CSR, "16 Xeon cores": "mkl", "2 EPYC cores": "mkl"}
 
 
 def contests_of(results: Results, machine: str, file: str, kernel: str = "spmv", matrices: str = "") -> list[Contest]:
@@ -60,8 +56,8 @@ def times(results: Results, machine: str, kernel: str, peers: dict[str, str]) ->
 
 
 def solves(results: Results) -> Rows:
-    rows = [["Matrix", "Preconditioner", "H200", "H200, over a graph", "16 cores", "2 cores"]]
-    columns = [("H200", CSR), ("H200", "cusparse-graph.*"), ("16 cores", "mkl"), ("2 cores", "mkl")]
+    rows = [["Matrix", "Preconditioner", "H200", "H200, over a graph", "16 Xeon cores", "2 EPYC cores"]]
+    columns = [("H200", CSR), ("H200", "cusparse-graph.*"), ("16 Xeon cores", "mkl"), ("2 EPYC cores", "mkl")]
     for preconditioner, kernel in {"none": "cg-solve", "Jacobi": "cg-jacobi-solve"}.items():
         for line in zip(*(contests_of(results, machine, "-solve", kernel) for machine, _ in columns), strict=True):
             against = (mean(ratios([contest], peer)) for contest, (_, peer) in zip(line, columns, strict=True))
@@ -134,7 +130,7 @@ def overall(results: Results) -> Rows:
 
 
 def values(results: Results) -> Values:
-    return {"dram-counters": span(counted_over_moved(results), percent), **bound(results, "16 cores")}
+    return {"dram-counters": span(counted_over_moved(results), percent), **bound(results, "16 Xeon cores")}
 
 
 GPU_PRODUCTS = {"cuSPARSE CSR": CSR, "Its best format": "cusparse.*", "Kokkos Kernels": KOKKOS}
