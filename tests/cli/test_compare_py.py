@@ -60,8 +60,16 @@ def test_it_never_takes_a_wrong_result_for_a_change_of_speed(compare, mixed, sid
 @pytest.mark.parametrize("path", sorted(RESULTS.glob("*.json.gz")), ids=lambda p: p.name)
 def test_it_reads_a_reference_result(compare, path, tmp_path):
     (plain := tmp_path / "reference.json").write_bytes(gzip.decompress(path.read_bytes()))
-    peers = [row for row in json.loads(plain.read_text())["benchmarks"] if row["peer"]]
-    # One that has a row without a time, if there is any.
-    peer = min(peers, key=lambda row: row["verified"])["variant"]
-    pairs = compare("--no-utest", "filters", plain, f"/{peer}/", "/tuned/")
+    rows = json.loads(plain.read_text())["benchmarks"]
+    tuned = {row["name"] for row in rows if row["variant"] == "tuned" and row["verified"]}
+    rivals = {
+        row["variant"]
+        for row in rows
+        if row["name"].replace(f"/{row['variant']}/", "/tuned/") in tuned and row["verified"]
+    }
+    # One that also has a row without a time, if there is any.
+    rival = min((row for row in rows if row["variant"] in rivals - {"tuned"}), key=lambda row: row["verified"])[
+        "variant"
+    ]
+    pairs = compare("--no-utest", "filters", plain, f"/{rival}/", "/tuned/")
     assert any(name.endswith("_median") for name in pairs)
