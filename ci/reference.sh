@@ -63,7 +63,7 @@ measure stencils spmv --matrix "stencil:points=5,n=$plane" --matrix "stencil:poi
   --variant 'tuned|alg|mkl' --repetitions 3 --no-ceilings
 measure tiled spmv --matrix set:irregular "${tiled[@]}" --variant 'csr|sliced|packed|swept|tuned|mkl' --repetitions 3
 measure interleaved spmv "${interleaved[@]}" --variant 'vector|packed|tuned|alg|mkl' --repetitions 3 --no-ceilings
-measure vectors spmm --matrix set:regular --variant 'tuned|cusparse|mkl' --repetitions 3 --no-ceilings
+measure vectors spmm --matrix set:regular --variant 'tuned|cusparse|mkl' --repetitions 3
 measure tiled-vectors spmm --vectors 8 "${tiled[@]}" --variant 'tuned|cusparse|mkl' --repetitions 3 --no-ceilings
 measure transpose spmv --transpose --matrix set:regular "${tiled[@]}" --variant 'tuned|cusparse|mkl' --repetitions 3 \
   --no-ceilings

@@ -47,7 +47,7 @@ def print_flaws(figure):
 
 
 def test_every_figure_is_checked():
-    checked = {name for names in SOURCES.values() for name in names} | {"spmm"}
+    checked = {name for names in SOURCES.values() for name in names}
     assert checked == {plot.name for plot in (*RUN_PLOTS, *RESULT_PLOTS)}
 
 

@@ -109,6 +109,14 @@ def test_more_vectors_move_a_product_along_the_roofline(run_of):
     assert {"4", "32"} <= set(texts(axes))
 
 
+def test_the_roof_above_several_vectors_is_named_in_the_legend(run_of):
+    run = run_of(on_several("tuned", 4))
+    figure = spmm.draw(run)
+    name = figure.legends[0].get_texts()[-1].get_text()
+    intensities, rates = line(figure.axes[0], name).get_data()
+    assert np.divide(rates, intensities) == pytest.approx(run.ceilings.roofs[-1].bytes_per_second / 1e9)
+
+
 def test_the_residual_is_drawn_against_the_time_since_the_set_up_began(run_of):
     (axes,) = solve.draw_history(run_of(solved_from_scratch("tuned", us=4000), solved("tuned"))).axes
     assert line(axes, "tuned").get_xydata() == pytest.approx(np.array([[2e-3, 1], [3e-3, 1e-3], [4e-3, 1e-6]]))
