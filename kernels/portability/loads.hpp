@@ -95,11 +95,17 @@ struct HostStreams {
   static constexpr std::int64_t bytes_ahead = 4096;
   static constexpr int level = 2;
 #endif
-  /// Whether asking ahead for values, indices and vectors gains anything. From Zen 4 on, it slows a product.
+  /// Whether asking so far ahead for values, indices and vectors gains anything. From Zen 4 on, it slows a product.
 #if defined(__SSE4A__) && defined(__AVX512F__)
   static constexpr bool need_asking = false;
 #else
   static constexpr bool need_asking = true;
+#endif
+  /// Whether a matrix that comes from memory is asked for pages ahead, in L2. Zen 5 gains a fifth by that.
+#if defined(__SSE4A__) && defined(__AVX512VP2INTERSECT__)
+  static constexpr bool asks_far = true;
+#else
+  static constexpr bool asks_far = false;
 #endif
   /// Whether a kernel with dozens of streams asks for them in L2. In L1 they would evict one another.
   static constexpr bool many_in_l2 = spread || !need_asking;
@@ -117,6 +123,19 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_ahead([[maybe_unused]] const void* at,
 /// The line that a stream will reach shortly; a CPU's own prefetcher stops at each page.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_stream(const void* at) {
   prefetch_ahead<HostStreams::level>(at, HostStreams::bytes_ahead);
+}
+
+/// Goes with a read of `Bytes` at `at`, in a matrix that no cache holds.
+template <int Bytes>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_far(const void* at) {
+  if (!HostStreams::asks_far) return;
+  SPARSEMARK_UNROLL
+  for (int line = 0; line < Bytes; line += 64) prefetch_ahead<2>(at, (8 << 10) + line);
+}
+
+/// The same for a stream that is asked for on every CPU.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_long_stream(const void* at) {
+  HostStreams::asks_far ? prefetch_far<64>(at) : prefetch_stream(at);
 }
 
 /// From an address in piece j of a block of 256 pieces of 128 bytes, to the start of piece j / 8 of page j % 8 in the

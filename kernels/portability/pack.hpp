@@ -56,6 +56,7 @@ struct Pack {
   template <bool WholeLines>
   KOKKOS_FORCEINLINE_FUNCTION static Pack stream(const T* at) {
     prefetch_main_stream<Width * sizeof(T)>(at);
+    if (WholeLines) prefetch_far<Width * sizeof(T)>(at);
     return by_part([=](int p) { return Register::template stream<WholeLines>(at + p * lanes * stride); });
   }
 
@@ -89,6 +90,7 @@ struct Pack {
   template <bool WholeLines, bool Ahead = true, class Index>
   KOKKOS_FORCEINLINE_FUNCTION static Indices<Index> fetch(const Index* at) {
     if (Ahead && HostStreams::need_asking) prefetch_stream(at);
+    if (Ahead && WholeLines) prefetch_far<Width * sizeof(Index)>(at);
     Indices<Index> indices;
     SPARSEMARK_UNROLL
     for (int p = 0; p < parts; ++p) indices.part[p] = Register::template fetch<WholeLines>(at + p * lanes * stride);

@@ -55,6 +55,7 @@ struct MultiplySlotsByColumns {
       for (int v = 0; v < together; ++v) x[v] = p.x + lesser(first + v, p.vectors - 1) * p.x_stride;
       const auto entry = [&](int step) {
         if (first == 0) prefetch_main_stream<sizeof(Values)>(values + step * height);
+        if (first == 0) prefetch_far<sizeof(Values)>(values + step * height);
         const Values entries = read_values<Values, true, true>(values + step * height);
         return Sums::from([&](int) { return entries; });
       };

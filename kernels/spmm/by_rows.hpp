@@ -62,14 +62,14 @@ struct MultiplyByRows {
     const std::int64_t begin = pieces != nullptr ? pieces[run].begin : a.begin(run);
     const int length = pieces != nullptr ? pieces[run].length : sliced_length(a, run);
     for (int k = 0; !Shape<Space>::gpu && k < length; k += 8) {
-      prefetch_stream(a.values + begin + k);
-      prefetch_stream(a.columns + begin + k);
+      prefetch_long_stream(a.values + begin + k);
+      prefetch_long_stream(a.columns + begin + k);
     }
     // Where rows follow diagonals, the last entry's row of X is the one that must come from memory.
     const auto newest = [&] { return p.x + a.columns[begin + length - 1] * p.x_stride; };
     if (!Shape<Space>::gpu && x_ahead != XAhead::no && length > 0) {
       for (int v = 0; v < p.vectors; v += 8) {
-        x_ahead == XAhead::on_last_diagonal ? prefetch_stream(newest() + v)
+        x_ahead == XAhead::on_last_diagonal ? prefetch_long_stream(newest() + v)
                                             : prefetch_ahead<2>(p.x + run * p.x_stride + v, 192 << 10);
       }
     }

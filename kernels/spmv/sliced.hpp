@@ -65,7 +65,8 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     const bool square = this->matrix().rows == this->matrix().cols;
     const Streaming streaming{large && product.beta == 0, large && square && !most(steps_.diagonal)};
     const Split chunks = in_chunks<Space>(split(space), moved_bytes() + (shared_ ? stored_values_ * 4 : 0));
-    const bool cached = moved_bytes() < chunks.teams * Shape<Space>::cached_bytes;
+    const bool in_l3 = !Shape<Space>::gpu && HostStreams::asks_far && !large;
+    const bool cached = in_l3 || moved_bytes() < chunks.teams * Shape<Space>::cached_bytes;
     if (shared_ || cached) {
       launch("sparsemark::sliced", chunks, MultiplySlots<Space, Scalar, false, true>{arrays(), product, streaming});
     } else if (most(steps_.triples)) {

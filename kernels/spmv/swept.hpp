@@ -31,9 +31,11 @@ struct MultiplyBlock {
   SweptArrays<Scalar> a;
   Scalar* team_sums;
   Product<Scalar> product;
+  bool skips_lines;  ///< a block has fewer entries than x has cache lines, so the hardware cannot follow the sweep
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int team, std::int64_t block) const {
     constexpr int batch = 8;
+    constexpr int ahead = 64;
     Scalar* const sums = team_sums + std::int64_t{team} * most_block_rows;
     const std::int64_t first_row = a.first_rows[block];
     const std::int64_t rows = a.first_rows[block + 1] - first_row;
@@ -49,8 +51,12 @@ struct MultiplyBlock {
       std::int64_t j = starts[strip];
       const std::int64_t end = starts[strip + 1];
       for (; j + batch <= end; j += batch) {
-        prefetch_stream(a.values + j);
-        prefetch_stream(a.indices + j);
+        prefetch_long_stream(a.values + j);
+        prefetch_long_stream(a.indices + j);
+        if (skips_lines && j + ahead + batch <= end) {
+          for (int k = 0; k < batch; ++k)
+            prefetch_ahead<1>(x + static_cast<std::uint16_t>(a.indices[j + ahead + k]), 0);
+        }
         SPARSEMARK_UNROLL
         for (int k = 0; k < batch; ++k) add(j + k);
       }
@@ -99,7 +105,6 @@ struct RowBlocking {
 
   RowBlocking(std::int64_t rows, std::int64_t cols, std::int64_t entries, int threads)
       : row_work(entries / std::max<std::int64_t>(rows, 1) / 2 + 1),
-
         blocks(round_up(std::max<std::int64_t>(divide_up(rows, usual_rows), 4 * threads), threads)),
         strips(divide_up(cols, 1 << strip_bits)) {}
 
@@ -132,7 +137,7 @@ struct AtBlocks {
   }
 };
 
-/// A copy of the matrix in the layout that swept/layout.hpp describes. Made for CPUs: one thread takes a whole block.
+/// A copy of the matrix in the swept layout. Made for CPUs: one thread takes a whole block.
 template <class Matrix>
 class Swept : public SpmvBase<Swept<Matrix>, Matrix> {
  public:
@@ -157,8 +162,10 @@ class Swept : public SpmvBase<Swept<Matrix>, Matrix> {
   }
 
   void run(const Space& space, const Product<Scalar>& product) const {
+    const bool skips_lines =
+        this->matrix().entries() / blocking_.blocks * 64 < this->matrix().cols * std::int64_t{sizeof(Scalar)};
     for_blocks(space, "sparsemark::swept", in_chunks<Space>(split(), moved_bytes()),
-               MultiplyBlock<Scalar>{arrays(), sums_.data(), product});
+               MultiplyBlock<Scalar>{arrays(), sums_.data(), product, skips_lines});
   }
 
   bool reads_csr() const { return false; }
