@@ -26,12 +26,12 @@ struct SweptArrays {
 };
 
 /// The product over one block. `sums` has room for `most_block_rows` for each team.
-template <class Scalar>
+/// `SkipsLines`: a block has fewer entries than x has cache lines, so the hardware cannot follow the sweep.
+template <class Scalar, bool SkipsLines>
 struct MultiplyBlock {
   SweptArrays<Scalar> a;
   Scalar* team_sums;
   Product<Scalar> product;
-  bool skips_lines;  ///< a block has fewer entries than x has cache lines, so the hardware cannot follow the sweep
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int team, std::int64_t block) const {
     constexpr int batch = 8;
@@ -53,7 +53,7 @@ struct MultiplyBlock {
       for (; j + batch <= end; j += batch) {
         prefetch_long_stream(a.values + j);
         prefetch_long_stream(a.indices + j);
-        if (skips_lines && j + ahead + batch <= end) {
+        if (SkipsLines && j + ahead + batch <= end) {
           for (int k = 0; k < batch; ++k)
             prefetch_ahead<1>(x + static_cast<std::uint16_t>(a.indices[j + ahead + k]), 0);
         }
@@ -162,10 +162,13 @@ class Swept : public SpmvBase<Swept<Matrix>, Matrix> {
   }
 
   void run(const Space& space, const Product<Scalar>& product) const {
-    const bool skips_lines =
-        this->matrix().entries() / blocking_.blocks * 64 < this->matrix().cols * std::int64_t{sizeof(Scalar)};
-    for_blocks(space, "sparsemark::swept", in_chunks<Space>(split(), moved_bytes()),
-               MultiplyBlock<Scalar>{arrays(), sums_.data(), product, skips_lines});
+    const Split chunks = in_chunks<Space>(split(), moved_bytes());
+    const std::int64_t lines_of_x = this->matrix().cols * sizeof(Scalar) / 64;
+    if (this->matrix().entries() / blocking_.blocks < lines_of_x) {
+      for_blocks(space, "sparsemark::swept", chunks, MultiplyBlock<Scalar, true>{arrays(), sums_.data(), product});
+    } else {
+      for_blocks(space, "sparsemark::swept", chunks, MultiplyBlock<Scalar, false>{arrays(), sums_.data(), product});
+    }
   }
 
   bool reads_csr() const { return false; }
