@@ -4,9 +4,12 @@
 
 #include <fcntl.h>
 #include <petscksp.h>
+#include <poll.h>
 #include <sched.h>
 #include <unistd.h>
 #include <algorithm>
+#include <climits>
+#include <csignal>
 #include <cstdio>
 #include <fstream>
 #include <sstream>
@@ -14,7 +17,6 @@
 #include <string>
 #include <vector>
 
-#include <climits>
 #include "peers/petsc/check.hpp"
 
 namespace sparsemark::detail {
@@ -129,6 +131,16 @@ void say(const std::string& reply) {
   std::fflush(stdout);
 }
 
+/// Makes SIGIO end the rank if the pipe has closed. The signal also follows a write, at times after its order was read.
+void end_on_hang_up(int orders) {
+  static int watched = -1;
+  watched = orders;
+  fcntl(orders, F_SETOWN, getpid());
+  std::signal(SIGIO, [](int) {
+    if (pollfd pipe{watched, 0, 0}; poll(&pipe, 1, 0) > 0) _exit(1);
+  });
+}
+
 void serve(const std::vector<std::string>& arguments) {
   int rank = 0;
   int ranks = 0;
@@ -143,7 +155,7 @@ void serve(const std::vector<std::string>& arguments) {
   const std::string& folder = arguments[1];
   System system(folder, std::stoll(arguments[2]), std::stoi(arguments[3]), arguments[4] == "true", rank, ranks);
   const int orders = open((folder + "/orders-" + std::to_string(rank)).c_str(), O_RDONLY);
-  fcntl(orders, F_SETOWN, getpid());
+  end_on_hang_up(orders);
   const int solution = open((folder + "/x").c_str(), O_WRONLY);
   std::string reply = "ready";
   for (;; system.write_x(solution)) {

@@ -1,4 +1,7 @@
 import json
+import os
+import signal
+import subprocess
 
 import jsonschema
 import numpy as np
@@ -34,6 +37,32 @@ def test_every_variant_is_timed_with_its_set_up(sparsemark, schema, tmp_path, mo
     assert not list(tmp_path.glob("sparsemark-*"))
     sparsemark("html", "result-1.json", "--out", "report", program="sparsemark-report")
     assert (tmp_path / "report/residual-time.svg").exists()
+
+
+def test_petscs_rank_outlives_the_late_signal_of_an_order(sparsemark, tmp_path):
+    if "petsc-gamg" not in sparsemark.variants("solve"):
+        pytest.skip("this build has no PETSc")
+    two_x_is_6 = {
+        "offsets": np.int64([0, 1]),
+        "columns": np.int32([0]),
+        "values": np.float64([2]),
+        "b": np.float64([6]),
+    }
+    for name, values in two_x_is_6.items():
+        values.tofile(tmp_path / name)
+    (tmp_path / "x").touch()
+    os.mkfifo(tmp_path / "orders-0")
+    alone = {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self"}
+    arguments = (tmp_path, 1, 1, "true", 1e-6, min(os.sched_getaffinity(0)))
+    with (
+        sparsemark.start(*arguments, program="sparsemark-petsc", env=alone, stdout=subprocess.PIPE, text=True) as rank,
+        (tmp_path / "orders-0").open("r+b", buffering=0) as orders,
+    ):
+        assert rank.stdout.readline() == "sparsemark: ready\n"
+        rank.send_signal(signal.SIGIO)
+        orders.write(b"-ksp_type cg")
+        assert rank.stdout.readline().startswith("sparsemark: 1 1 ")
+    assert (rank.returncode, list(np.fromfile(tmp_path / "x"))) == (0, [pytest.approx(3)])
 
 
 def test_the_users_b_and_tolerance_reach_every_side(sparsemark, tmp_path):
