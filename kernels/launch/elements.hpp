@@ -41,9 +41,13 @@ struct AtElements {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item, Rest... rest) const {
     using At = Elements<Space, T>;
     const std::int64_t first = At::Values::first_of(item);
-    const std::uint32_t mask = At::Values::mask_before(first, length);
     // The constant gives all but the last Pack a copy of the body without masks.
-    if (mask == At::Values::all) return body(At(first, At::Values::all, Ahead), rest...);
+    if constexpr (!Shape<Space>::gpu) {
+      // Without the hint, g++ makes a loop of three jumps.
+      if (__builtin_expect(first + At::width <= length, 1)) return body(At(first, At::Values::all, Ahead), rest...);
+    }
+    const std::uint32_t mask = At::Values::mask_before(first, length);
+    if (Shape<Space>::gpu && mask == At::Values::all) return body(At(first, At::Values::all), rest...);
     body(At(first, mask), rest...);
   }
 };
@@ -60,6 +64,16 @@ Split split_elements(const Space& space, std::int64_t length, int max_teams = st
   return in_chunks<Space>(even_split(space, Elements<Space, T>::items(length), max_teams), bytes_of_pass<T>(length));
 }
 
+/// The most teams for a dot or an axpy on its own. One CPU thread moves a plain stream three times as fast as a
+/// product's bytes, and starting the others takes longer the more they are: 5 µs for 16 of a Xeon's.
+template <class T, class Space>
+int teams_for_lone_pass(const Space& space, std::int64_t length) {
+  if constexpr (!Shape<Space>::gpu) {
+    if (bytes_of_pass<T>(length) < std::min(space.concurrency(), 16) * (21 << 10)) return 1;
+  }
+  return std::numeric_limits<int>::max();
+}
+
 /// Calls `launch(items_body)`. A thread reads ahead only in a share that must come from memory: from a cache, that
 /// costs more than it saves.
 template <class T, class Space, class Body, class Launch>
@@ -72,8 +86,9 @@ void launch_on_elements(int teams, std::int64_t length, const Body& body, const 
 
 /// Runs `body(at)` over vectors of `length` elements.
 template <class T, class Space, class Body>
-void for_elements(const Space& space, std::string_view label, std::int64_t length, const Body& body) {
-  const Split split = split_elements<T>(space, length);
+void for_elements(const Space& space, std::string_view label, std::int64_t length, const Body& body,
+                  int max_teams = std::numeric_limits<int>::max()) {
+  const Split split = split_elements<T>(space, length, max_teams);
   launch_on_elements<T, Space>(split.teams, length, body,
                                [&](const auto& items) { for_each(space, label, split, items); });
 }
@@ -87,9 +102,9 @@ void place_elements(const Space& space, const std::string& label, std::int64_t l
 
 /// Runs `term(at, parts)` over vectors of `length` elements, then `finish(sums)`, as Reduction::sum describes.
 template <int Count, class Space, class T, class Term, class Finish>
-void sum_elements(const Space& space, const std::string& label, const Reduction<Space, T>& reduction,
-                  std::int64_t length, const Term& term, const Finish& finish) {
-  const Split split = split_elements<T>(space, length, reduction.max_teams);
+void sum_elements(const Space& space, std::string_view label, const Reduction<Space, T>& reduction, std::int64_t length,
+                  const Term& term, const Finish& finish, int max_teams = Reduction<Space, T>::max_teams) {
+  const Split split = split_elements<T>(space, length, lesser(max_teams, int{reduction.max_teams}));
   launch_on_elements<T, Space>(split.teams, length, term, [&](const auto& items) {
     reduction.template sum<typename Elements<Space, T>::Values, Count>(space, label, split, items, finish);
   });

@@ -3,6 +3,8 @@
 // private to each source file, so if two files shared the code that copies one, it would call a null pointer.
 
 #include <cstdint>
+#include <cstring>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -57,6 +59,23 @@ struct OutOfLine {
   __attribute__((noinline)) KOKKOS_FUNCTION void operator()(int thread) const { (*kernel)(thread); }
 };
 
+/// A copy for other CPU threads to read, good until this thread's next launch of its type. It is written only if it
+/// differs from the last, so the launches that a solver repeats find their arguments in each core's own cache.
+template <class Kernel>
+const Kernel& published(const Kernel& kernel) {
+  if constexpr (std::is_trivially_copyable_v<Kernel>) {
+    struct alignas(128) Lines {
+      unsigned char bytes[sizeof(Kernel)];
+    };
+    static thread_local Lines last;
+    const void* const now = &kernel;
+    if (std::memcmp(last.bytes, now, sizeof(Kernel)) != 0) std::memcpy(last.bytes, now, sizeof(Kernel));
+    return *std::launder(reinterpret_cast<const Kernel*>(last.bytes));
+  } else {
+    return kernel;
+  }
+}
+
 /// Runs `kernel(thread)` on so many CPU threads, and returns when all have ended. Unless a tool is watching, one
 /// thread is the caller itself.
 template <class Space, class Kernel>
@@ -64,7 +83,7 @@ void launch_threads(const Space& space, std::string_view label, int threads, con
   const OutOfLine<Kernel> call{&kernel};
   if (!Kokkos::Profiling::profileLibraryLoaded()) {
     if (threads == 1) return call(0);
-    if (run_natively(space, threads, call)) return;
+    if (run_natively<OutOfLine<Kernel>>(space, threads, &published(kernel))) return;
   }
   Kokkos::parallel_for(std::string(label),
                        Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, threads, Kokkos::ChunkSize(1)),
@@ -89,6 +108,28 @@ void for_each(const Space& space, std::string_view label, const Split& split, co
 template <class Space, class Body>
 void for_each(const Space& space, std::string_view label, std::int64_t items, const Body& body) {
   for_each(space, label, even_split(space, items), body);
+}
+
+template <class First, class Second>
+struct OneThenOther {
+  First first;
+  Second second;
+
+  KOKKOS_FUNCTION void operator()(int thread) const {
+    if (thread < first.split.teams) OutOfLine<First>{&first}(thread);
+    if (thread < second.split.teams) OutOfLine<Second>{&second}(thread);
+  }
+};
+
+/// Two loops in one launch on a CPU. Neither may touch what the other writes.
+template <class Space, class First, class Second>
+void for_each_of_two(const Space& space, std::string_view label, const Split& first_split, const First& first,
+                     const Split& second_split, const Second& second) {
+  const WorkQueue first_queue(first_split);
+  const WorkQueue second_queue(second_split);
+  launch_threads(space, label, std::max(first_split.teams, second_split.teams),
+                 OneThenOther<ForEach<Space, First>, ForEach<Space, Second>>{{first_queue.split(), first},
+                                                                             {second_queue.split(), second}});
 }
 
 /// `for_each`, for a plan that lets its caller say how to launch.

@@ -49,17 +49,18 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_items(const Split& split, int share, int th
   for (int s = 0; s < Count; ++s) sums[s] = parts[s].sum();
 }
 
-/// For a CPU. Each chunk has its own place, so the result does not depend on who took it.
+/// For a CPU. Each chunk has its own place, so the result does not depend on who took it. The places are `pitch` apart.
 template <class Space, class T, class Part, int Count, class Term>
 struct SumChunks {
   Split split;
   T* chunk_sums;
+  std::int64_t pitch;
   Term term;
 
   SPARSEMARK_KERNEL void operator()(int thread) const {
     split.take<Space>(thread, [&](int share, int chunk) {
       const Term own = term;  // As in ForEach.
-      sum_items<Space, Part, Count>(split, share, 0, chunk, own, chunk_sums + (share * split.chunks + chunk) * Count);
+      sum_items<Space, Part, Count>(split, share, 0, chunk, own, chunk_sums + (share * split.chunks + chunk) * pitch);
     });
   }
 };
@@ -121,19 +122,23 @@ class Reduction {
   /// `term(i, parts)` adds item i to `Count` Packs; then one thread calls `finish(sums)`, also if there are no items.
   /// The split has at most `max_teams` chunks in all.
   template <class Part, int Count, class Term, class Finish>
-  void sum(const Space& space, const std::string& label, const Split& split, const Term& term,
+  void sum(const Space& space, std::string_view label, const Split& split, const Term& term,
            const Finish& finish) const {
     static_assert(Count <= max_count);
     if constexpr (Shape<Space>::gpu) {
       launch_teams(
-          label, Teams<Space>(space, split.teams, Shape<Space>::team_size),
+          std::string(label), Teams<Space>(space, split.teams, Shape<Space>::team_size),
           SumKernel<Space, T, Part, Count, Term, Finish>{split, team_sums_.data(), teams_done_.data(), term, finish});
     } else {
       const WorkQueue queue(split);
+      const int places = split.teams * split.chunks;
+      // Threads that end together would queue for a cache line that they shared.
+      constexpr int apart = 128 / sizeof(T);
+      const int pitch = split.chunks == 1 && places * apart <= max_teams * max_count ? apart : Count;
       launch_threads(space, label, split.teams,
-                     SumChunks<Space, T, Part, Count, Term>{queue.split(), team_sums_.data(), term});
+                     SumChunks<Space, T, Part, Count, Term>{queue.split(), team_sums_.data(), pitch, term});
       T sums[Count] = {};
-      for (int i = 0; i < split.teams * split.chunks * Count; ++i) sums[i % Count] += team_sums_(i);
+      for (int i = 0; i < places * Count; ++i) sums[i % Count] += team_sums_(i / Count * pitch + i % Count);
       finish(&sums[0]);
     }
   }

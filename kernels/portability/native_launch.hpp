@@ -46,14 +46,15 @@ void launch_natively(const Space& space, std::string_view label, int teams, cons
 
 #endif
 
-/// Runs `kernel(thread)` for so many host threads, and waits. False, with nothing run, if the space is not OpenMP's.
-template <class Space, class Kernel>
+/// Runs `Call{kernel}(thread)` for so many host threads, and waits. False, with nothing run, if the space is not
+/// OpenMP's. The threads are given only scalars: a struct would reach them through one more cache miss.
+template <class Call, class Space, class Kernel>
 bool run_natively([[maybe_unused]] const Space& space, [[maybe_unused]] int threads,
-                  [[maybe_unused]] const Kernel& kernel) {
+                  [[maybe_unused]] const Kernel* kernel) {
 #if defined(KOKKOS_ENABLE_OPENMP) && defined(_OPENMP)
   if constexpr (std::is_same_v<Space, Kokkos::OpenMP>) {
 #pragma omp parallel for schedule(static, 1) num_threads(space.concurrency()) firstprivate(kernel)
-    for (int thread = 0; thread < threads; ++thread) kernel(thread);
+    for (int thread = 0; thread < threads; ++thread) Call{kernel}(thread);
     return true;
   }
 #endif

@@ -19,10 +19,23 @@ struct Axpby {
   }
 };
 
+/// For β = 1, with half the arithmetic, which is what bounds a CPU in its first cache.
+template <class Space, class T>
+struct Axpy {
+  T alpha;
+  const T* x;
+  T* y;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Elements<Space, T>& at) const {
+    at.store(y, at(x) * alpha + at(y));
+  }
+};
+
 /// y = αx + βy. With β = 0, y is not read, so it may hold anything.
 template <class Space, class T>
 void axpby(const Space& space, std::int64_t length, T alpha, const T* x, T beta, T* y) {
-  for_elements<T>(space, "sparsemark::axpby", length, Axpby<Space, T>{alpha, x, beta, y});
+  for_elements<T>(space, "sparsemark::axpby", length, Axpby<Space, T>{alpha, x, beta, y},
+                  teams_for_lone_pass<T>(space, length));
 }
 
 /// z = x ∘ y, element by element.
@@ -51,7 +64,8 @@ template <class Space, class X, class Y>
 void axpy(const Space& space, typename Y::value_type alpha, const X& x, const Y& y) {
   using T = typename Y::value_type;
   detail::require_length("x", x.size(), y.size());
-  detail::axpby(space, y.size(), alpha, Vector<Space, const T>(x).data(), T(1), Vector<Space, T>(y).data());
+  const detail::Axpy<Space, T> body{alpha, Vector<Space, const T>(x).data(), Vector<Space, T>(y).data()};
+  detail::for_elements<T>(space, "sparsemark::axpby", y.size(), body, detail::teams_for_lone_pass<T>(space, y.size()));
 }
 
 }  // namespace sparsemark

@@ -32,10 +32,10 @@ class Dot {
   /// Waits for x·y. The same vectors give the same bits on the same device and thread count.
   Scalar operator()(const Space& space, Input x, Input y) const {
     detail::require_length("x", x.size(), y.size());
-    detail::sum_elements<1>(space, "sparsemark::dot", reduction_, y.size(),
-                            detail::DotTerm<Space, Scalar>{x.data(), y.data()},
-                            detail::StoreSums<Scalar>{result_.data()});
-    space.fence();
+    detail::sum_elements<1>(
+        space, "sparsemark::dot", reduction_, y.size(), detail::DotTerm<Space, Scalar>{x.data(), y.data()},
+        detail::StoreSums<Scalar>{result_.data()}, detail::teams_for_lone_pass<Scalar>(space, y.size()));
+    if (detail::on_gpu<Space>) space.fence();
     return result_();
   }
 

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "kernels/portability/loads.hpp"
+#include "kernels/vector/axpy.hpp"
 #include "kernels/vector/dot.hpp"
 #include "tests/kernels/on_device.hpp"
 
@@ -21,7 +22,7 @@ struct CountVisits {
   }
 };
 
-TEST(Split, TheFirstThreadToComeTakesEveryStintAndEachItemOnce) {
+TEST(Split, TheFirstThreadToComeTakesEveryChunkAndEachItemOnce) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
     const int teams = 1 + static_cast<int>(random() % 7);
@@ -41,13 +42,13 @@ TEST(Split, TheFirstThreadToComeTakesEveryStintAndEachItemOnce) {
   }
 }
 
-TEST(Split, OnlySharesPastACoresCacheAreCutAndASumHasRoomForAllStints) {
+TEST(Split, OnlySharesPastACoresCacheAreCutAndASumHasRoomForAllChunks) {
   EXPECT_EQ(detail::in_chunks<Host>({1000, 16, 63}, 16 << 20).chunks, 1);
   EXPECT_EQ(detail::in_chunks<Host>({1000, 16, 63}, 1 << 30).chunks, 32);
   EXPECT_EQ(detail::in_chunks<Host>({1000, 1000, 1}, std::int64_t{1} << 40).chunks, 8);
 }
 
-TEST(Split, ASumThatRoundsGivesTheSameBitsWhoeverTakesItsStints) {
+TEST(Split, ASumThatRoundsGivesTheSameBitsWhoeverTakesItsChunks) {
   std::mt19937 random(2);
   std::vector<double> x(3'000'001);
   for (double& value : x) value = std::uniform_real_distribution(-1.0, 1.0)(random);
@@ -56,6 +57,21 @@ TEST(Split, ASumThatRoundsGivesTheSameBitsWhoeverTakesItsStints) {
   const double first = dot(Space(), device_x, device_x);
   EXPECT_NEAR(first, std::inner_product(x.begin(), x.end(), x.begin(), 0.0L), 1e-6);
   for (int again = 0; again < 20; ++again) EXPECT_EQ(dot(Space(), device_x, device_x), first);
+}
+
+TEST(Split, EachLaunchSeesItsOwnArgumentsWhetherOrNotTheyRepeat) {
+  std::mt19937 random(3);
+  const std::vector<double> x(50'000, 1);
+  std::vector<double> y[] = {x, x};
+  double expected[] = {1, 1};
+  for (int launch = 0; launch < 200; ++launch) {
+    const double alpha = random() % 2 == 0 ? 1 : 5;
+    const auto which = random() % 2;
+    axpy(Host(), alpha, Vector<Host, const double>(x.data(), x.size()),
+         Vector<Host, double>(y[which].data(), x.size()));
+    expected[which] += alpha;
+  }
+  for (const int which : {0, 1}) EXPECT_TRUE(y[which] == std::vector(x.size(), expected[which]));
 }
 
 TEST(Prefetch, ABlockAsksForAllOfTheNextWithEachPageInOrder) {
