@@ -54,6 +54,44 @@ struct MultiplyPieces {
   }
 };
 
+/// For a CPU. It leaves y alone, so it can share a launch with a kernel that writes y.
+template <class Matrix>
+struct SumPieces {
+  using Space = typename Matrix::Space;
+  using Scalar = typename Matrix::Scalar;
+
+  CsrArrays<Matrix> a;
+  const Piece* pieces;
+  const Scalar* x;
+  Scalar* sums;
+  bool cached;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t p) const {
+    constexpr int width = 2 * Shape<Space>::entries_per_lane;
+    const std::int64_t begin = pieces[p].begin;
+    const int steps = cached ? pieces[p].length / width : 0;
+    const auto whole_steps = sum_gathered<1, Pack<Space, Scalar, width>, Listing<1, false, false, true>>(
+        steps, width, a.values + begin, a.columns + begin, x);
+    sums[p] =
+        whole_steps.sum() + a.sum_across_lanes(0, 1, begin + std::int64_t{steps} * width, begin + pieces[p].length, x);
+  }
+};
+
+/// Then adds each long row's pieces to y.
+template <class Scalar>
+struct AddPieces {
+  const LongRow* rows;
+  const Scalar* sums;
+  Scalar alpha;
+  Scalar* y;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const {
+    Scalar sum = 0;
+    for (std::int64_t p = 0; p < rows[i].pieces; ++p) sum += sums[rows[i].first_piece + p];
+    y[rows[i].row] += alpha * sum;
+  }
+};
+
 /// The rows that would hold up the others. They stay in the CSR arrays, cut into pieces that are summed side by side.
 template <class Matrix>
 struct LongRows {

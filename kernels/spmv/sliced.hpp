@@ -28,10 +28,10 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
         rows_(choose_order(space, a, a.entries() - long_row_entries_, statistics.on_diagonals)),
         slices_(allocate<Space, Slice>("slices", divide_up(a.rows, height))) {
     const CsrArrays<Matrix> csr(a);
-
-    for_each_with_lanes(
-        space, "sparsemark::sliced::survey", slices_.size(), Shape<Space>::max_lanes,
-        SurveySlice<Matrix>{csr, rows_.order, slices_.data(), !rows_.order.sorted() && statistics.on_diagonals > 0.1});
+    const bool past_l2 = a.entries() * std::int64_t{sizeof(Scalar)} > std::int64_t{space.concurrency()} << 20;
+    for_each_with_lanes(space, "sparsemark::sliced::survey", slices_.size(), Shape<Space>::max_lanes,
+                        SurveySlice<Matrix>{csr, rows_.order, slices_.data(),
+                                            !rows_.order.sorted() && statistics.on_diagonals > 0.1, past_l2});
     if (!rows_.order.sorted()) find_repeats(space, csr, slices_);
     stored_values_ = height * place_steps(space, slices_, true);
     diagonals_ = allocate<Space, Diagonal>("diagonals", place_steps(space, slices_, false, Coding::diagonal));
@@ -56,18 +56,23 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     *this = Sliced(space, this->matrix());
   }
 
-  void run(const Space& space, const Product<Scalar>& product) const { run(space, product, Launcher<Space>{space}); }
+  void run(const Space& space, const Product<Scalar>& product) const {
+    if constexpr (!Shape<Space>::gpu) {
+      if (long_row_entries_ > 0) return run_beside_pieces(space, product);
+    }
+    run(space, product, Launcher<Space>{space});
+    finish_rows(space, product);
+  }
 
+  /// Only the slices.
   template <class Launch>
   void run(const Space& space, const Product<Scalar>& product, const Launch& launch) const {
     const bool large = this->streams();
     const auto most = [&](std::int64_t steps) { return 2 * steps * height > stored_values_; };
     const bool square = this->matrix().rows == this->matrix().cols;
     const Streaming streaming{large && product.beta == 0, large && square && !most(steps_.diagonal)};
-    const Split chunks = in_chunks<Space>(split(space), moved_bytes() + (shared_ ? stored_values_ * 4 : 0));
-    const bool in_l3 = !Shape<Space>::gpu && HostStreams::asks_far && !large;
-    const bool cached = in_l3 || moved_bytes() < chunks.teams * Shape<Space>::cached_bytes;
-    if (shared_ || cached) {
+    const Split chunks = in_chunks<Space>(split(space), work_bytes());
+    if (shared_ || is_cached(chunks.teams)) {
       launch("sparsemark::sliced", chunks, MultiplySlots<Space, Scalar, false, true>{arrays(), product, streaming});
     } else if (most(steps_.triples)) {
       launch("sparsemark::sliced", chunks,
@@ -75,7 +80,6 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
     } else {
       launch("sparsemark::sliced", chunks, MultiplySlots<Space, Scalar, false>{arrays(), product, streaming});
     }
-    finish_rows(space, product);
   }
 
   /// Adds the long rows, after a kernel on the slices has written every row.
@@ -122,6 +126,29 @@ class Sliced : public SpmvBase<Sliced<Matrix>, Matrix> {
   Split split(const Space& space) const { return shared_split(space, items(), shares_); }
 
  private:
+  /// A CPU's threads go on from the slices to the long rows' pieces. Unless the long rows are many, the caller adds
+  /// those up alone, and there is no second launch.
+  void run_beside_pieces(const Space& space, const Product<Scalar>& product) const {
+    const LongRows<Matrix>& rows = long_rows_;
+    const Split pieces = in_chunks<Space>(shared_split(space, rows.items(), rows.shares), work_bytes());
+    const SumPieces<Matrix> sum{CsrArrays<Matrix>(this->matrix()), rows.pieces.data(), product.x, rows.sums.data(),
+                                is_cached(pieces.teams)};
+    run(space, product, [&](std::string_view label, const Split& slices, const auto& body) {
+      for_each_of_two(space, label, slices, body, pieces, sum);
+    });
+    for_each(space, "sparsemark::long_rows",
+             unless_small<Space>(even_split(space, rows.rows.size()), bytes_of(rows.rows) + bytes_of(rows.sums)),
+             AddPieces<Scalar>{rows.rows.data(), rows.sums.data(), product.alpha, product.y});
+  }
+
+  /// Shared values take time although they are not moved.
+  std::int64_t work_bytes() const { return moved_bytes() + (shared_ ? stored_values_ * 4 : 0); }
+
+  bool is_cached(int threads) const {
+    const bool in_l3 = !Shape<Space>::gpu && HostStreams::asks_far && !this->streams();
+    return in_l3 || moved_bytes() < threads * Shape<Space>::cached_bytes;
+  }
+
   std::int64_t items() const { return slices_.size() * (height / Shape<Space>::slice_rows_per_thread); }
 
   std::int64_t long_row_entries_;

@@ -345,6 +345,40 @@ TYPED_TEST(SpmvTest, AStencilNeedsAlmostNoIndexBytes) {
   EXPECT_LT(moved, value_bytes + a.matrix.entries());
 }
 
+TEST(Spmv, LongRowsTooManyForOneThreadAreAddedUpRight) {
+  using Matrix = CsrMatrix<Space, double>;
+  Rows a{"", 2600, std::vector<std::vector<Entry>>(2500)};
+  for (int i = 0; i < 2500; ++i) {
+    for (int k = 0; k < (i % 100 == 0 ? 2500 : 256 + i % 17); ++k)
+      a.rows[i].push_back({(i + 7 * k) % a.cols, 1 + k % 5});
+  }
+  const OnDevice<Matrix> device(a);
+  const detail::Sliced<Matrix> plan(Space(), device.matrix);
+  const auto x = whole_numbers(a.cols, 1);
+  const auto y = whole_numbers(a.rows.size(), 2);
+  EXPECT_EQ(product(plan, -2, x, 3, y), oracle(a, -2, x, 3, y));
+}
+
+TEST(Spmv, ACpuPadsTriplesToDiagonalsOnlyWhileItsOwnCachesHoldThem) {
+  if constexpr (!detail::on_gpu<Space>) {
+    using Matrix = CsrMatrix<Space, double>;
+    for (const int nodes : {1000, 4000 * Space().concurrency()}) {
+      Rows blocks{"", nodes + 41, std::vector<std::vector<Entry>>(3 * static_cast<std::size_t>(nodes))};
+      for (int i = 0; i < 3 * nodes; ++i) {
+        for (const int distance : {0, 1, 40, 41}) blocks.rows[i].push_back({i / 3 + distance, 1 + (i + distance) % 97});
+      }
+      const Rows a = in_triples(blocks);
+      const OnDevice<Matrix> device(a);
+      const detail::Sliced<Matrix> plan(Space(), device.matrix);
+      EXPECT_NE(plan.description().find(nodes == 1000 ? "100% diagonal" : "100% in triples"), std::string::npos)
+          << plan.description();
+      const auto x = whole_numbers(a.cols, 1);
+      const auto y = whole_numbers(a.rows.size(), 2);
+      EXPECT_TRUE(product(plan, -2, x, 3, y) == oracle(a, -2, x, 3, y));
+    }
+  }
+}
+
 TEST(Spmv, RanksThatShareTheCachesWritePastThemAsOneProcessWould) {
   using Matrix = CsrMatrix<Space, double>;
   const OnDevice<Matrix> device(varied(laplacian(300), false));

@@ -18,6 +18,7 @@ struct SurveySlice {
 
   Slice* slices;
   bool unites;
+  bool past_l2;  ///< then a CPU reads triples sooner than diagonals that add over a quarter
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team, std::int64_t s) const {
     using Max = Kokkos::Max<int>;
@@ -41,15 +42,17 @@ struct SurveySlice {
       return own.length == model.length ? same_diagonals(a, own.row, model.row)
                                         : follow_diagonals(a, model, own, [](int) {});
     };
+    const auto in_triples = [&](const SlotEntries& own) { return forms_triples(a, own.begin, own.length); };
     if (model.length == 0 || (!order.sorted() && all(follows))) {
       if (shortest < model.length) slice.full_steps = 0;
-    } else if (const int united = count_united(s); united > 0) {
+    } else if (const int united = count_united(s);
+               united > 0 && !(past_l2 && 4 * united > 5 * model.length && all(in_triples))) {
       slice = {0, 0, -1, static_cast<std::uint8_t>(united), 0, Coding::diagonal, false};
     } else {
       const ColumnSpan span = span_over_lanes(team, height, [&](int i) { return span_of(slot(i)); });
       slice.coding = span.fits_16_bits() ? Coding::narrow : Coding::wide;
       slice.anchor = span.low;
-      slice.triples = all([&](const SlotEntries& own) { return forms_triples(a, own.begin, own.length); });
+      slice.triples = all(in_triples);
     }
     Kokkos::single(Kokkos::PerThread(team), [&] { slices[s] = slice; });
   }
