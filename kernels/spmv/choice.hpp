@@ -26,21 +26,26 @@ bool is_launch_bound(std::int64_t rows, std::int64_t entries, std::int64_t threa
 /// Whether no row is far longer than the mean.
 inline bool has_even_rows(const RowStatistics& a) { return a.longest <= 8 * divide_up(a.entries, a.rows) + 64; }
 
-/// Whether a GPU ends sooner with one launch on the CSR arrays than with a copy, which moves fewer bytes but takes a
-/// second launch or a long chain of loads. A launch takes about as long as CSR's extra bytes for 16 entries a thread,
-/// or for 3 where short rows differ so much that most lanes wait.
-inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
-  const bool no_lanes_to_spare = 2 * a.rows >= threads;
-  const bool outliers = a.longest > std::max<std::int64_t>(32, 8 * divide_up(a.entries, a.rows));
-  const bool lanes_wait = (no_lanes_to_spare ? outliers : !has_even_rows(a)) && a.entries < 32 * a.rows;
-  return a.rows + a.entries < (lanes_wait ? 3 : 16) * threads;
-}
-
 inline MethodChoice choose_for_gpu(const RowStatistics& a, std::int64_t threads) {
   if (a.on_diagonals > 0.6)
     return {Method::sliced, "neighbouring rows share their diagonals, and so need almost no indices"};
   if (a.in_triples > 0.75 && a.rows >= threads / 2) return {Method::sliced, "one index serves three entries"};
+  const bool alike = 3 * (a.longest - 1) * a.rows <= 4 * a.entries;
+  if (alike && a.longest <= 32 && a.scattered < 0.1 && a.rows >= threads / 2)
+    return {Method::sliced, "the rows are short and alike, so slices need little padding"};
   return {Method::packed, "the rows differ, so the entries are shared out evenly"};
+}
+
+/// Whether a GPU ends sooner with one launch on the CSR arrays than with a copy, which moves fewer bytes but takes a
+/// second launch or a long chain of loads. CSR wins while the near half of L2 holds it, and a little longer against
+/// two launches. Where short rows differ so much that most lanes wait, it wins only up to 3 entries a thread.
+inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
+  const bool no_lanes_to_spare = 2 * a.rows >= threads;
+  const bool outliers = a.longest > std::max<std::int64_t>(32, 8 * divide_up(a.entries, a.rows));
+  const bool lanes_wait = (no_lanes_to_spare ? outliers : !has_even_rows(a)) && a.entries < 32 * a.rows;
+  if (lanes_wait) return a.rows + a.entries < 3 * threads;
+  const int bytes_a_thread = choose_for_gpu(a, threads).method == Method::sliced ? 148 : 170;
+  return 12 * a.entries + 20 * a.rows < bytes_a_thread * threads;
 }
 
 /// Whether many CPU threads end sooner on the CSR arrays than on slices, by rough times in nanoseconds. Slices save a
@@ -80,7 +85,10 @@ MethodChoice choose_method(const RowStatistics& a, std::int64_t threads) {
   if (past_cache && a.mirrored == 1 && a.on_diagonals > 0.6 && a.repeated <= 0.85 && a.longest < 2 * most_diagonals) {
     return {Method::mirrored, "a sample is symmetric and on a few diagonals; unless all of it is, sliced takes over"};
   }
-  if (Shape<Space>::gpu && a.rows == a.cols && a.on_diagonals > 0.6 && a.repeated > 0.85 && a.longest <= most_diagonals)
+  // Short rows in L2 are read sooner from slices that share their values.
+  const bool codes_pay =
+      Shape<Space>::gpu && a.longest <= most_diagonals && (a.longest > 9 || a.entries > 40 * threads);
+  if (codes_pay && a.rows == a.cols && a.on_diagonals > 0.6 && a.repeated > 0.85)
     return {Method::coded, "a sample repeats a few rows; unless all of it does, sliced takes over"};
   return Shape<Space>::gpu ? choose_for_gpu(a, threads) : choose_for_cpu(a, threads);
 }

@@ -85,6 +85,23 @@ TEST(Choice, AGpuKeepsAMiddlingMatrixInCsr) {
   EXPECT_FALSE(on_csr(500'000, 12'000'000, 27));
 }
 
+TEST(Choice, AGpuLeavesCsrOnceItOutgrowsTheCache) {
+  constexpr int threads = 270336;
+  EXPECT_TRUE(detail::is_soonest_on_csr({262'144, 262'144, 1'810'000, 7, 0, 1}, threads));
+  EXPECT_FALSE(detail::is_soonest_on_csr({512'000, 512'000, 3'545'600, 7, 0, 1}, threads));
+  EXPECT_TRUE(detail::is_soonest_on_csr({294'000, 294'000, 3'070'000, 17}, threads));
+  EXPECT_FALSE(detail::is_soonest_on_csr({843'000, 843'000, 3'000'000, 18}, threads));
+}
+
+TEST(Choice, AGpuSlicesShortRowsOfNearlyOneLength) {
+  const auto method = [](std::int64_t longest, double scattered) {
+    return detail::choose_for_gpu({750'000, 750'000, 3'600'000, longest, 0, 0, 0, scattered}, 270336).method;
+  };
+  EXPECT_EQ(method(6, 0), Method::sliced);
+  EXPECT_EQ(method(18, 0), Method::packed);
+  EXPECT_EQ(method(6, 1), Method::packed);
+}
+
 TEST(Choice, ManyCpuThreadsKeepASmallMatrixInCsr) {
   const RowStatistics short_rows{5000, 5000, 24'000, 32};
   const RowStatistics long_rows{2500, 30'000, 60'000, 800, 25'000};

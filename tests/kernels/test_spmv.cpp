@@ -217,8 +217,8 @@ TYPED_TEST(SpmvTest, OneTriangleServesASymmetricMatrixAndNoOther) {
 }
 
 TYPED_TEST(SpmvTest, NewValuesMayLoseSymmetryOrRepetition) {
-  // Just large enough for the mirrored layout to be chosen.
-  const Rows grid = laplacian(detail::on_gpu<Space> ? 1000 : static_cast<int>(330 * std::sqrt(Space().concurrency())));
+  // Just large enough for the mirrored and the coded layout to be chosen.
+  const Rows grid = laplacian(detail::on_gpu<Space> ? 1500 : static_cast<int>(330 * std::sqrt(Space().concurrency())));
   const auto x = whole_numbers(grid.cols, 1);
   const OnDevice<TypeParam> general(varied(grid, false));
   const auto general_bytes = Spmv<TypeParam>(Space(), general.matrix).moved_bytes();
