@@ -31,7 +31,7 @@ def test_the_report_ships_the_summary_of_the_reference_results():
 
 
 OF_THE_RELEASE = r"(h200-cuda|xeon-16-cores-openmp)(-interleaved|-solve|-tiled)?\."
-APART = [OF_THE_RELEASE, r"h200-cuda-time-to-solution\.", "epyc-"]
+APART = [OF_THE_RELEASE, r"h200-cuda-(transpose|study)|xeon-16-cores-openmp-(real|study)"]
 
 
 @pytest.mark.parametrize("group", [*APART, f"(?!{'|'.join(APART)})"])
