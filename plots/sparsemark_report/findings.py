@@ -181,7 +181,7 @@ class Topic:
             return
         else:
             winners = [verdict.winner or "a tie" for verdict in self.verdicts]
-            yield f"On {inputs}, the fastest {'tie' if set(winners) == {'a tie'} else f'is {tally(winners)}'}."
+            yield f"On {inputs}, the fastest {'variants tie' if set(winners) == {'a tie'} else f'is {tally(winners)}'}."
         if any(verdict.limit != UNKNOWN for verdict in self.verdicts):
             yield f"The limit is {tally([verdict.limit.name for verdict in self.verdicts])}."
 

@@ -25,10 +25,10 @@ MOST = 10
 # What cannot be trusted comes before any answer, and a comparison that the user set up before one with the references.
 FAULT, COMPARISON, WARNING, STUDY, MAIN_KERNEL, REFERENCE, OTHER_KERNEL, MORE_OF_A_STUDY = range(8)
 SUBJECTS = {
-    TIME_TO_SOLUTION: ("Set-up and solve", "solves {}"),
-    ONE_PRODUCT: ("One product", "multiplies by {}"),
-    ONE_ITERATION: ("One iteration", "iterates on {}"),
-    SOLVE_ALONE: ("A solve without its set-up", "solves {}"),
+    TIME_TO_SOLUTION: ("Set-up and solve", "solves"),
+    ONE_PRODUCT: ("One product", "multiplies"),
+    ONE_ITERATION: ("One iteration", "iterates"),
+    SOLVE_ALONE: ("A solve without its set-up", "solves"),
 }
 EXPLAINED = 1.1  # A speed-up within this factor of the ratio of the bandwidths is put down to them.
 
@@ -57,8 +57,8 @@ def matchup_sentences(matchup: Matchup) -> Iterator[str]:
     if pair.tie:
         yield f"{name} and {other} tie on {pair.own.label}: {times} is within the noise."
     else:
-        deed = SUBJECTS[matchup.kind][1].format(pair.own.label)
-        yield f"{name} {deed} {ratio_text(pair.speedup)} as fast as {other}: {times}."
+        deed = SUBJECTS[matchup.kind][1]
+        yield f"On {pair.own.label}, {name} {deed} {ratio_text(pair.speedup)} as fast as {other}: {times}."
         if ratio := matchup.bandwidth_ratio:
             yield bandwidth_sentence(ratio, pair.speedup)
     if pair.own.joules and pair.other.joules:

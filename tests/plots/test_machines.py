@@ -7,7 +7,7 @@ import re
 import pytest
 from scipy import stats
 
-from sparsemark_report.machines import reference_machines
+from sparsemark_report.machines import ONE_PRODUCT, reference_machines
 from synthetic import ON_GPU, ceilings_at, changed, sampled, solved_from_scratch, timed
 
 # The CPU's memory gives 20 GB/s.
@@ -121,12 +121,13 @@ def test_solves_join_only_if_they_were_posed_alike(options, joins, files, report
 
 def test_one_machine_stands_beside_the_reference_machines(result_file, table, opening):
     h200, xeon = reference_machines()
-    shared = next(own for own in h200.timings if any(own.fingerprint == other.fingerprint for other in xeon.timings))
+    on_xeon = {own.fingerprint for own in xeon.timings if own.kind == ONE_PRODUCT}
+    shared = next(own for own in h200.timings if own.kind == ONE_PRODUCT and own.fingerprint in on_xeon)
     path = result_file(changed(timed("tuned", us=5e6 * shared.seconds), fingerprint=shared.fingerprint), label="mine")
     first, second, *_ = table(path)
     assert (first["Against"], second["Against"]) == (h200.name, xeon.name)
     assert float(first["Speed-up"]) == pytest.approx(0.2)
-    assert any(f"{h200.name} multiplies by a 5.00× as fast as mine" in text for text in opening(path))
+    assert any(f"On a, {h200.name} multiplies 5.00× as fast as mine" in text for text in opening(path))
 
 
 def test_the_page_opens_with_which_machine_solves_sooner_and_at_what_energy(files, opening):
@@ -139,7 +140,7 @@ def test_the_page_opens_with_which_machine_solves_sooner_and_at_what_energy(file
     first, second, *_ = opening(cpu, gpu)
     crossing = 1000 * 100 ** (math.log(4) / math.log(160))
     assert first == (
-        "Set-up and solve (time-to-solution). big solves m100000 40.0× as fast as small: 10.0 ms against 400 ms. "
+        "Set-up and solve (time-to-solution). On m100000, big solves 40.0× as fast as small: 10.0 ms against 400 ms. "
         "Its memory is 10.0× as fast, which leaves 4.00× to other causes. "
         "That takes 5.00 J (GPU board) against 40.0 J (CPU packages and host memory). "
         "Over this and 1 matrix with fewer entries, the mean is 3.16×. "

@@ -37,7 +37,8 @@ def draw(run: Run) -> Figure | None:
         for kernel, rivals in grouped(own, lambda case: case.kernel).items():
             best = min(rivals, key=lambda case: case.seconds)
             place = (intensity(best), best.flops_per_second / 1e9)
-            axes.annotate(kernel.removeprefix("spmm-"), place, (0, 6), textcoords="offset points", ha="center")
+            count = kernel.removeprefix("spmm-")
+            axes.annotate(count, place, (4, -4), textcoords="offset points", va="top")  # The roof is just above.
         xs = [min(map(intensity, own)) / 1.6, max(map(intensity, own)) * 1.6]
         ys = [case.flops_per_second / 1e9 for case in own]
         for roof, look in roofs:
