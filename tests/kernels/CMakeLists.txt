@@ -1,7 +1,7 @@
 sparsemark_add_executable(test_kernels patterns.cpp)
 sparsemark_kokkos_objects(test_kernels
   library_main.cpp test_cg.cpp test_choice.cpp test_dense.cpp test_launch.cpp test_solver.cpp test_sparse.cpp
-  test_split.cpp test_spmv.cpp test_vector.cpp)
+  test_split.cpp test_spmm.cpp test_spmv.cpp test_vector.cpp)
 target_link_libraries(test_kernels_kokkos PRIVATE GTest::gtest)
 if(SPARSEMARK_BACKEND STREQUAL "cuda")
   # The host only launches kernels here, and optimising that takes minutes.

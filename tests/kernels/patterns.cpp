@@ -95,6 +95,23 @@ Rows random_rows(unsigned seed) {
   return a;
 }
 
+std::vector<Rows> all_shapes() {
+  std::vector<Rows> all = edge_cases();
+  for (unsigned seed = 1; seed <= 8; ++seed)
+    all.push_back(seed % 4 == 0 ? in_triples(random_rows(seed)) : random_rows(seed));
+  return all;
+}
+
+Rows varied(Rows a, bool symmetric) {
+  for (int i = 0; i < static_cast<int>(a.rows.size()); ++i) {
+    for (Entry& entry : a.rows[i]) {
+      const unsigned low = symmetric ? std::min(i, entry.column) : i;
+      entry.value = static_cast<int>((low * 2654435761U + (i + entry.column) * 40503U) >> 7 & 15) - 8;
+    }
+  }
+  return a;
+}
+
 Rows in_triples(Rows a) {
   a.name += " in triples";
   a.cols *= 3;

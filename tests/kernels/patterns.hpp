@@ -28,6 +28,12 @@ Rows random_rows(unsigned seed);
 /// Each entry becomes three, in consecutive columns.
 Rows in_triples(Rows a);
 
+/// The same pattern, with values that differ from row to row.
+Rows varied(Rows a, bool symmetric);
+
+/// The edge cases, and some random rows.
+std::vector<Rows> all_shapes();
+
 /// The five-point Laplacian on an n × n grid, with `shift` added to the diagonal.
 Rows laplacian(int n, int shift = 0);
 

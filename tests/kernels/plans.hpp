@@ -1,5 +1,5 @@
 #pragma once
-// The products are compiled in test_spmv.cpp alone.
+// The tuned plans are compiled in test_spmv.cpp alone.
 
 #include "kernels/spmv/any_plan.hpp"
 #include "tests/kernels/on_device.hpp"
