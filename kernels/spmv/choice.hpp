@@ -50,7 +50,7 @@ inline bool is_soonest_on_csr(const RowStatistics& a, std::int64_t threads) {
 
 /// Whether many CPU threads end sooner on the CSR arrays than on slices, by rough times in nanoseconds. Slices save a
 /// little on each row and entry. But threads that share a window of sorted rows fight over y's cache lines, and long
-/// rows take a second launch.
+/// rows are added to y by one thread afterwards.
 inline bool is_too_small_to_slice(const RowStatistics& a, std::int64_t threads) {
   const bool shared = 10 * a.entries + 16 * a.rows >= Shape<Kokkos::DefaultHostExecutionSpace>::fewest_shared_bytes;
   if (!shared || a.on_diagonals > 0.6 || a.longest > 8192) return false;
