@@ -38,8 +38,8 @@ struct Prepared {
   int samples = 0;
   /// If set, called after each `run` for the time that it measured itself, in place of the harness's.
   std::function<double()> own_seconds{};
-  /// If set, called after `verify` for the plan, where only running it can tell.
-  std::function<std::string()> verified_plan{};
+  /// If set, called after `verify` for the plan and `gains_from`, where only running it can tell.
+  std::function<std::pair<std::string, std::string>()> verified_plan{};
   /// Such as `symmetry`, if its layout gains from the values.
   std::string gains_from{};
 };

@@ -67,8 +67,8 @@ std::optional<Prepared> prepare_and_verify(const Group& group, const Case& one, 
     return std::nullopt;
   }
   record.status = Status::ok;
+  if (prepared->verified_plan) std::tie(record.plan, prepared->gains_from) = prepared->verified_plan();
   if (!prepared->gains_from.empty()) record.gains_from = prepared->gains_from;
-  if (prepared->verified_plan) record.plan = prepared->verified_plan();
   record.work = prepared->work.times(prepared->repeats_of_work ? prepared->repeats_of_work() : 1);
   record.work.working_set_bytes = prepared->work.working_set_bytes;
   record.setup_seconds = setup_seconds;

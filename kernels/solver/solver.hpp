@@ -81,6 +81,9 @@ class Solver {
     return system_.plan().description() + (made.empty() ? "" : "; " + made);
   }
 
+  /// What the product's layout gains from, as Spmv says it.
+  std::string gains_from() const { return system_.plan().gains_from(); }
+
   /// The memory that the preconditioner keeps.
   std::int64_t preconditioner_bytes() const { return preconditioner_ ? preconditioner_->held_bytes() : 0; }
 

@@ -17,6 +17,7 @@ class DistributedProduct {
   virtual void multiply(const double* x, double* y) = 0;
   virtual double moved_bytes() const = 0;
   virtual std::string plan() const = 0;
+  virtual std::string gains_from() const { return {}; }
 };
 
 /// Without a preconditioner. It is only ever started at x = 0, and iterated once after each start.

@@ -66,6 +66,7 @@ struct OwnProduct : DistributedProduct {
   void multiply(const double* x, double* y) override { system.apply(Space(), {1, x, 0, y}); }
   double moved_bytes() const override { return system.moved_bytes(); }
   std::string plan() const override { return system.plan().description(); }
+  std::string gains_from() const override { return system.plan().gains_from(); }
 
   RankRows rows;
   LinearSystem<Csr> system;
@@ -80,6 +81,7 @@ struct OwnSingleReduction : CgOperation<double> {
   double moved_bytes() const override { return cg.moved_bytes(); }
   double product_bytes() const override { return product.moved_bytes(); }
   std::string plan() const override { return product.plan(); }
+  std::string gains_from() const override { return product.gains_from(); }
 
   OwnProduct<Csr> product;
   SingleReductionCg<Csr> cg{Space(), product.system};

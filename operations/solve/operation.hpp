@@ -20,6 +20,7 @@ class SystemSolver {
   virtual CgResult solve(const double* b, double* x, const CgOptions& options, const Progress& progress) = 0;
   virtual std::vector<Attempt> attempts() const = 0;
   virtual std::string plan() const = 0;
+  virtual std::string gains_from() const = 0;
   virtual double preconditioner_bytes() const = 0;
 };
 
@@ -47,6 +48,7 @@ struct TimedSolve {
   double setup_seconds = 0;
   double solve_seconds = 0;
   std::string plan;
+  std::string gains_from;
   std::optional<double> preconditioner_bytes;
   std::vector<double> seconds;    ///< since the set-up began, at which
   std::vector<double> residuals;  ///< the relative residual was this

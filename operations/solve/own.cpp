@@ -25,6 +25,7 @@ class LibrarySolver : public SystemSolver {
   }
   std::vector<Attempt> attempts() const override { return solver_.attempts(); }
   std::string plan() const override { return solver_.description(); }
+  std::string gains_from() const override { return solver_.gains_from(); }
   double preconditioner_bytes() const override { return solver_.preconditioner_bytes(); }
 
  private:
@@ -58,6 +59,7 @@ class OwnSolve : public SolveOperation {
     timed.solve_seconds = seconds_since(start) - timed.setup_seconds;
     const Attempt last = solver->attempts().back();
     timed.plan = to_string(last.method) + (" with " + last.preconditioner) + "; " + solver->plan();
+    timed.gains_from = solver->gains_from();
     if (solver->preconditioner_bytes() > 0) timed.preconditioner_bytes = solver->preconditioner_bytes();
     return timed;
   }

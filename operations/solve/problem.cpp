@@ -85,7 +85,7 @@ Prepared TimeToSolution::prepare(const Variant<SolveOperation>& variant, int sam
     if (verdict.problem.empty()) fastest_seconds = std::min(fastest_seconds, seconds());
     return verdict;
   };
-  prepared.verified_plan = [solves] { return solves->back().plan; };
+  prepared.verified_plan = [solves] { return std::pair(solves->back().plan, solves->back().gains_from); };
   prepared.counters = [this, solves] {
     const std::vector<TimedSolve> timed(solves->begin() + 1, solves->end());
     Counters counters{{"iterations", timed.back().result.iterations},

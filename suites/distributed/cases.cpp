@@ -102,6 +102,7 @@ Prepared DistributedInput::prepare(const Variant<DistributedProduct>& variant) c
     return compare(y_.download(), expected_);
   };
   Prepared prepared{of_all({0, 0, product->moved_bytes(), product->moved_bytes()}), run, verify, product->plan()};
+  prepared.gains_from = product->gains_from();
   describe(prepared, variant.peer, [this, run] {
     run();
     const HostArray<double> y = y_.download();
@@ -131,6 +132,7 @@ Prepared DistributedInput::prepare(const Variant<DistributedCg>& variant) const 
   const Work work = of_all({10.0 * y_.size(), standard(Preconditioner::none).moved_values * vector_bytes,
                             solver->moved_bytes(), solver->product_bytes() + 2 * vector_bytes});
   Prepared prepared{work, run, verify, solver->plan(), reset, reference_->iterations()};
+  prepared.gains_from = solver->gains_from();
   describe(prepared, variant.peer, [residual] { return *residual; });
   if (!variant.peer && ranks_->count() > 1) prepared.trace = [this] { return Trace{{}, {}, projected_halos(matrix_)}; };
   return prepared;

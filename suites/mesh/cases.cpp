@@ -115,7 +115,9 @@ Prepared prepare_csr(const MeshInput& in) {
   };
   Work work = work_of(MeshOperator::ldu_spmv, in.mesh, 0);
   work.moved_bytes = work.working_set_bytes = product->moved_bytes();
-  return {work, run, verify, product->plan()};
+  Prepared prepared{work, run, verify, product->plan()};
+  prepared.gains_from = product->gains_from();
+  return prepared;
 }
 
 }  // namespace sparsemark::detail

@@ -130,6 +130,11 @@ HostArray<double> Job::answer() {
 
 void Job::fill_answer(double value) { device::fill(answer_, rows_, value, resident() ? Memory::device : Memory::host); }
 
+std::string Job::gains_from() const {
+  if (tuned_cg_) return tuned_cg_->gains_from();
+  return tuned_product_ ? tuned_product_->gains_from() : "";
+}
+
 double Job::product_bytes() const {
   if (tuned_cg_) return tuned_cg_->product_bytes();
   return tuned_product_ ? tuned_product_->moved_bytes()

@@ -90,6 +90,7 @@ class Job {
   double moved_bytes() const;
   double link_bytes() const;
   double product_bytes() const;
+  std::string gains_from() const;
 
   // The calls of TextbookIteration, on vectors that are on the device if the job is resident and else on the host.
   void apply(double alpha, const double* x, double beta, double* y);

@@ -71,7 +71,10 @@ Prepared prepare_product(const Placement& placement, Input& in) {
     return compare(job->answer(), in.product);
   };
   const double working_set = placement.mode == Mode::resident ? job->moved_bytes() : 0;
-  return {{2.0 * in.host.entries(), device::product_bytes(in.host), job->moved_bytes(), working_set}, run, verify};
+  const Work work{2.0 * in.host.entries(), device::product_bytes(in.host), job->moved_bytes(), working_set};
+  Prepared prepared{work, run, verify};
+  prepared.gains_from = job->gains_from();
+  return prepared;
 }
 
 Prepared prepare_cg(const Placement& placement, Input& in) {
@@ -89,7 +92,9 @@ Prepared prepare_cg(const Placement& placement, Input& in) {
   };
   Work work = cg_work(in.host, Preconditioner::none, job->moved_bytes(), job->product_bytes());
   if (placement.mode != Mode::resident) work.working_set_bytes = 0;
-  return {work, run, verify, "", reset, reference.iterations()};
+  Prepared prepared{work, run, verify, "", reset, reference.iterations()};
+  prepared.gains_from = job->gains_from();
+  return prepared;
 }
 
 struct Choice {

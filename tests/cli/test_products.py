@@ -36,6 +36,24 @@ def test_a_gain_from_the_values_is_labelled(sparsemark, spec, source):
     assert f"by {source}" in sparsemark("run", *arguments, "--no-ceilings").stdout
 
 
+@pytest.mark.parametrize(
+    ("suite", "kernel", "variant"),
+    [
+        ("cg", "^cg$", "^tuned$"),
+        ("solve", "time-to-solution", "^cg-jacobi$"),
+        ("distributed", "spmv|cg", "^(tuned|single-reduction)$"),
+        ("residency", "spmv|cg", "^resident$"),
+    ],
+)
+def test_every_suite_labels_a_gain_from_the_values(sparsemark, suite, kernel, variant):
+    chosen = ("--kernel", kernel, "--variant", variant, "--threads", "1")
+    cases = sparsemark.cases(suite, "--matrix", "poisson:n=60", *chosen)
+    assert cases
+    for case in cases:
+        untuned = case.get("parameters", {}).get("team_size", "tuned") != "tuned"
+        assert case.get("gains_from") == (None if untuned else "repeated values"), case["name"]
+
+
 @pytest.mark.parametrize(("spec", "applies"), [("elasticity:n=3", True), ("circuit:n=999,values=unsymmetric", False)])
 def test_mkl_gets_its_symmetric_and_block_formats_where_they_apply(sparsemark, spec, applies):
     if "mkl" not in sparsemark.variants("spmv"):
