@@ -67,6 +67,14 @@ def test_a_far_slower_peer_stands_at_the_edge_with_its_value(run_of):
     assert "795×" in texts(axes)
 
 
+def test_no_marker_stands_under_the_value_at_the_edge(run_of):
+    peers = timed("mkl", us=120), timed("mkl-bsr", us=350), timed("mkl-symmetric", us=450), timed("cusparse", us=79500)
+    (axes,) = speedup.draw(run_of(timed("tuned"), *peers)).axes
+    assert line(axes, "mkl-bsr").get_xdata()[1] == pytest.approx(3.5)
+    assert line(axes, "mkl-symmetric").get_xdata()[1] == axes.get_xlim()[1] > 4.5
+    assert "≥4.50×" in texts(axes)
+
+
 @pytest.mark.parametrize("parameters", [{"precision": "float"}, {"reorder": "rcm"}])
 def test_nothing_is_compared_across_precisions_or_orderings(parameters, run_of):
     other = in_suite("spmv", timed("tuned", us=50) + timed("mkl", us=60), parameters)

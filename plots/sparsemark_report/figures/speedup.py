@@ -70,9 +70,10 @@ def draw(run: Run) -> Figure | None:
 
     figure = new_figure("Speed-up over peers", run, 1.9 + LINE_HEIGHT * max(map(len, columns)))
     for axes, lines in zip(panel_grid(figure, len(columns), 2), columns, strict=True):
-        draw_axis(axes, [row for _, _, row in lines if row])
+        low, reach, high = axis_range([row for _, _, row in lines if row])
+        draw_axis(axes, low, high)
         draw_lines(axes, lines)
-        draw_peers(axes, lines, peers)
+        draw_peers(axes, lines, peers, reach)
     ours = in_legend_order(variant for column in columns for _, variant, _ in column)
     bars = [swatch(f"{elided(name)} over the best peer", colour(name)) for name in ours]
     kinds = sorted({row.interval.across_processes for row in rows if row.interval})
@@ -81,19 +82,21 @@ def draw(run: Run) -> Figure | None:
     return figure
 
 
-def axis_range(rows: Sequence[Speedup]) -> tuple[float, float]:
-    """Holds every bar. A peer that is far slower, or a long whisker, must not press the bars together."""
+def axis_range(rows: Sequence[Speedup]) -> tuple[float, float, float]:
+    """Its start, the reach of the markers that stand in their place, and its end, past the values of the others.
+
+    It holds every bar. A peer that is far slower, or a long whisker, must not press the bars together.
+    """
     bars = [0.85, 1.2, *(row.over_best for row in rows)]
     ends = [end for row in rows if row.interval for end in (row.interval.low, row.interval.high)]
     ends = [min(max(end, min(bars) / WHISKER_REACH), max(bars) * WHISKER_REACH) for end in ends]
     markers = [ratio for row in rows for ratio in row.over_each.values()]
     near = [ratio for row in rows if row.input for ratio in row.over_each.values() if ratio <= FAR * max(bars)]
     low, high = min(bars + ends) / 1.08, max(bars + ends + near) * 1.08
-    return low, high * ((high / low) ** 0.22 if max(markers) > high else 1)  # Room for the values at the edge.
+    return low, high, high * ((high / low) ** 0.22 if max(markers) > high else 1)
 
 
-def draw_axis(axes: Axes, rows: Sequence[Speedup]) -> None:
-    low, high = axis_range(rows)
+def draw_axis(axes: Axes, low: float, high: float) -> None:
     if high / low < 3.5:
         ticks = [0.4, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3]
     elif high / low < 9:
@@ -132,14 +135,14 @@ def draw_lines(axes: Axes, lines: Sequence[Line]) -> None:
         remark(axes, y, f" {value}", weight=weight)
 
 
-def draw_peers(axes: Axes, lines: Sequence[Line], peers: Looks) -> None:
+def draw_peers(axes: Axes, lines: Sequence[Line], peers: Looks, reach: float) -> None:
     edge = axes.get_xlim()[1]
     each = [row.over_each if row else {} for _, _, row in lines]
     for peer, look in peers.items():
-        ratios = [min(own[peer], edge) if peer in own else math.nan for own in each]
+        ratios = [edge if own.get(peer, 0) > reach else own.get(peer, math.nan) for own in each]
         axes.plot(ratios, range(len(lines)), ls="none", ms=6, mec="white", mew=0.5, clip_on=False, label=peer, **look)
     for y, own in enumerate(each):
-        if beyond := [ratio for ratio in own.values() if ratio > edge]:
+        if beyond := [ratio for ratio in own.values() if ratio > reach]:
             value = ("≥" if len(beyond) > 1 else "") + ratio_text(min(beyond))
             axes.annotate(value, (edge, y), (-6, 0), textcoords="offset points", ha="right", va="center", size=8)
 
