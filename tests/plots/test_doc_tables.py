@@ -30,14 +30,8 @@ def test_the_report_ships_the_summary_of_the_reference_results():
     assert shipped == summary(ROOT / "results"), "run: cmake --workflow --preset figures"
 
 
-OF_THE_RELEASE = r"(h200-cuda|xeon-16-cores-openmp)(-interleaved|-solve|-tiled)?\."
-APART = [OF_THE_RELEASE, r"h200-cuda-(transpose|study)|xeon-16-cores-openmp-(real|study)"]
-
-
-@pytest.mark.parametrize("group", [*APART, f"(?!{'|'.join(APART)})"])
-def test_the_results_of_one_version_are_whole_runs_of_one_clean_commit(group):
-    found = [*ROOT.glob("results/*.gz"), *ROOT.glob("results/studies/*-study-*.gz")]
-    files = [file for file in found if re.match(group, file.name)]
+def test_the_results_are_whole_runs_of_one_clean_commit():
+    files = [*ROOT.glob("results/*.gz"), *ROOT.glob("results/studies/*-study-*.gz")]
     contexts = [json.loads(gzip.decompress(file.read_bytes()))["context"] for file in files]
     (commit,) = {context["commit"] for context in contexts}
     assert re.fullmatch("[0-9a-f]{12}", commit)

@@ -28,7 +28,8 @@ def test_without_its_module_and_line_a_suites_results_are_still_tabled_and_drawn
     (suites / "mesh.py").unlink()
     (suites / "__init__.py").write_text((suites / "__init__.py").read_text().replace('    "mesh",\n', ""))
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path)}}
-    python("-m", PACKAGE.name, "html", RESULTS / "studies/mesh-xeon.json.gz", "--out", "out", **options)
+    mesh = RESULTS / "studies/xeon-16-cores-openmp-study-mesh.json.gz"
+    python("-m", PACKAGE.name, "html", mesh, "--out", "out", **options)
     assert {file.stem for file in tmp_path.glob("out/*.svg")} == {"roofline", "bandwidth", "matrices"}
     assert ">diagonal-colour (reorder=rcm)</td>" in (tmp_path / "out/index.html").read_text(encoding="utf-8")
 

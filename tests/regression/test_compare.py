@@ -101,7 +101,8 @@ def test_files_hold_the_outcome_and_names_stay_text(compare, tmp_path):
 
 def test_a_real_result_with_one_variant_slowed(compare):
     base = json.loads(gzip.decompress((REFERENCE / "h200-cuda.json.gz").read_bytes()))
-    slowed = [row for row in base["benchmarks"] if row["variant"] == "csr-merge" and row["status"] == "ok"]
+    merged = [row for row in base["benchmarks"] if row["variant"] == "csr-merge" and row["status"] == "ok"]
+    slowed = [row for row in merged if row["entries"] > 1e6]  # The time of a launch differs too much between processes.
     rows = [row | {"real_time": 3 * row["real_time"]} if row in slowed else row for row in base["benchmarks"]]
     printed = compare(base, base | {"benchmarks": rows}, status=1)
     shown, _, folded = printed.partition("<details>")

@@ -10,6 +10,7 @@ from sparsemark_report.text import duration_text
 from . import Results, Rows, Tables, Values, giga, mean, name_of, ratios, span
 
 ONE_PROCESS, ALL_RANKS = "xeon-16-cores-openmp-study-one-process", "xeon-16-cores-openmp-study-all-ranks"
+FOUR_RANKS = "xeon-16-cores-openmp-study-4-ranks"
 PETSC = "epyc-2-cores-openmp-study-petsc"
 
 
@@ -19,6 +20,11 @@ def ranks(case: Measured) -> int:
 
 def one_process(results: Results) -> dict[str, float]:
     return {name_of(one): one[TUNED].seconds for one in results.of(ONE_PROCESS, "cg")}
+
+
+def rate_kept(results: Results, file: str) -> str:
+    threads = one_process(results)
+    return percent(geometric_mean(threads[name_of(one)] / one[TUNED].seconds for one in results.of(file, "cg")))
 
 
 def ranks_and_threads(results: Results) -> Rows:
@@ -61,15 +67,16 @@ def model(results: Results) -> Rows:
 
 
 def values(results: Results) -> Values:
-    sixteen, threads = results.of(ALL_RANKS, "cg"), one_process(results)
+    sixteen = results.of(ALL_RANKS, "cg")
     (total,), (short, long) = (
         [case for case in results.cases[ALL_RANKS] if case.kernel == kernel] for kernel in ("reduction", "exchange")
     )
     regular = results.of(PETSC, "cg")[:5]
     grid, whole = (results.of(file, "cg")[2][TUNED] for file in (ALL_RANKS, ONE_PROCESS))
-    shared = (case for case in results.cases["distributed-h100-2-ranks"] if case.input.matrix.startswith("stencil"))
+    shared = (case for case in results.cases["h200-cuda-study-2-ranks"] if case.input.matrix.startswith("stencil"))
     return {
-        "rate-kept": percent(geometric_mean(threads[name_of(one)] / one[TUNED].seconds for one in sixteen)),
+        "rate-kept": rate_kept(results, ALL_RANKS),
+        "rate-kept-by-4": rate_kept(results, FOUR_RANKS),
         "rank-spreads": span((one[TUNED].spread for one in sixteen), percent),
         "halo-bytes": percent(grid.moved_bytes / whole.moved_bytes - 1),
         "sum-time": duration_text(total.seconds),

@@ -7,6 +7,7 @@ from sparsemark_report.text import duration_text
 
 from . import Contest, Results, Rows, Tables, Values, giga, mean, ratios
 
+XEON, H200, MDUAL = "xeon-16-cores-openmp-study-mesh", "h200-cuda-study-mesh", "h200-cuda-study-mdual"
 OPERATORS = ("ldu-spmv", "integrate", "flux")
 COLOUR = "diagonal-colour"
 
@@ -44,21 +45,21 @@ def values(results: Results) -> Values:
     def gain(contest: Contest, slower: str, faster: str) -> str:
         return mean(ratios([contest], slower, faster))
 
-    (xeon,), (h100,) = (results.of(file, "ldu-spmv") for file in ("mesh-xeon", "mesh-h100"))
-    mdual = [case for case in results.cases["mesh-mdual-h100"] if case.kernel == "ldu-spmv"]
+    (xeon,), (h200,) = (results.of(file, "ldu-spmv") for file in (XEON, H200))
+    mdual = [case for case in results.cases[MDUAL] if case.kernel == "ldu-spmv"]
     numbered, renumbered = (
         {c.variant: c for c in mdual if ("reorder" in c.parameters) == rcm} for rcm in (False, True)
     )
-    coloured = h100[COLOUR]
+    coloured = h200[COLOUR]
     return {
         **{
-            f"{file}-roof": giga(results.ceilings(file).roofs[-1].bytes_per_second)
-            for file in ("mesh-xeon", "mesh-h100")
+            f"mesh-{name}-roof": giga(results.ceilings(file).roofs[-1].bytes_per_second)
+            for name, file in {"xeon": XEON, "h200": H200}.items()
         },
         "colour-gain": gain(xeon, "atomic", COLOUR),
         "xeon-stagings": f"{xeon[COLOUR].counters['stagings_per_cell']:.1f}",
         "density-gain": gain(numbered, "diagonal-first-100", COLOUR),
-        "colour-loss": gain(h100, COLOUR, "atomic"),
+        "colour-loss": gain(h200, COLOUR, "atomic"),
         "colour-loss-mdual": gain(renumbered, COLOUR, "atomic"),
         **{name: f"{coloured.counters[name]:.0f}" for name in ("block_size", "order", "phases", "stagings_per_cell")},
         "remainder": percent(numbered[COLOUR].counters["remainder_share"]),
@@ -69,7 +70,7 @@ def values(results: Results) -> Values:
 
 
 TABLES: Tables = {
-    "mesh-h100": lambda results: strategies(results, "mesh-h100"),
-    "mesh-xeon": lambda results: strategies(results, "mesh-xeon"),
-    "colouring": lambda results: colouring(results, {"Xeon": "mesh-xeon", "H100": "mesh-h100"}),
+    "mesh-h200": lambda results: strategies(results, H200),
+    "mesh-xeon": lambda results: strategies(results, XEON),
+    "colouring": lambda results: colouring(results, {"Xeon": XEON, "H200": H200}),
 }

@@ -14,12 +14,15 @@ from . import Contest, Results, Rows, Tables, Values, giga, mean, mean_and_worst
 MACHINES = {"H200": "h200-cuda", "16 Xeon cores": "xeon-16-cores-openmp", "2 EPYC cores": "epyc-2-cores-openmp"}
 REGULAR, IRREGULAR, TILED = "banded|stencil", "fem|circuit|rmat|random", "tile"
 CSR, KOKKOS, OURS = "cusparse-csr.*", "kokkos.*", "csr-.*|sliced|packed|swept|tuned"
-VENDORS = {"H200": CSR, "16 Xeon cores": "mkl", "2 EPYC cores": "mkl"}
+CORE_ENTRIES = 20_000_000  # A GPU's default run has the core inputs beside its large sets.
+VENDORS = {"H200": CSR, "16 Xeon cores": "mkl.*", "2 EPYC cores": "mkl.*"}
 
 
 def contests_of(results: Results, machine: str, file: str, kernel: str = "spmv", matrices: str = "") -> list[Contest]:
     """`file` is what follows the machine in a result's name, and `matrices` matches the start of a SPEC."""
     contests = results.of(MACHINES[machine] + file, kernel)
+    if (machine, file) == ("H200", ""):
+        contests = [one for one in contests if not 0 < (one[TUNED].entries or 0) <= CORE_ENTRIES]
     return [one for one in contests if re.match(matrices, next(iter(one.values())).input.matrix)]
 
 
@@ -57,7 +60,7 @@ def times(results: Results, machine: str, kernel: str, peers: dict[str, str]) ->
 
 def solves(results: Results) -> Rows:
     rows = [["Matrix", "Preconditioner", "H200", "H200, over a graph", "16 Xeon cores", "2 EPYC cores"]]
-    columns = [("H200", CSR), ("H200", "cusparse-graph.*"), ("16 Xeon cores", "mkl"), ("2 EPYC cores", "mkl")]
+    columns = [("H200", CSR), ("H200", "cusparse-graph.*"), ("16 Xeon cores", "mkl.*"), ("2 EPYC cores", "mkl.*")]
     for preconditioner, kernel in {"none": "cg-solve", "Jacobi": "cg-jacobi-solve"}.items():
         for line in zip(*(contests_of(results, machine, "-solve", kernel) for machine, _ in columns), strict=True):
             against = (mean(ratios([contest], peer)) for contest, (_, peer) in zip(line, columns, strict=True))

@@ -7,15 +7,14 @@ MACHINES = {"H200": "cusparse.*", "2 EPYC cores": "mkl.*"}
 
 
 def stencils(results: Results) -> Rows:
-    columns = {
-        "H200, over cuSPARSE CSR": ("H200", "cusparse-csr.*"),
-        "2 EPYC cores, over MKL's CSR": ("2 EPYC cores", "mkl"),
-        "The same, over its symmetric format": ("2 EPYC cores", "mkl-symmetric"),
-    }
-    rows = [["Stencils", *columns]]
-    for label, matrices in {"symmetric, with distinct values": "stencil", "constant coefficients": "poisson"}.items():
-        found = (ratios(contests_of(results, on, "-stencils", "spmv", matrices), peer) for on, peer in columns.values())
-        rows.append([label, *map(mean_and_worst, found)])
+    lines = [("H200", "cuSPARSE CSR", "cusparse-csr.*")]
+    for cpu in ("16 Xeon cores", "2 EPYC cores"):
+        lines += [(cpu, "MKL's CSR", "mkl"), (cpu, "MKL's symmetric format", "mkl-symmetric")]
+    kinds = {"Symmetric, with distinct values": "stencil", "Constant coefficients": "poisson"}
+    rows = [["On", "Over", *kinds]]
+    for machine, label, peer in lines:
+        found = (ratios(contests_of(results, machine, "-stencils", "spmv", kind), peer) for kind in kinds.values())
+        rows.append([machine, label, *map(mean_and_worst, found)])
     return rows
 
 

@@ -10,7 +10,7 @@ from sparsemark_report.text import duration_text, ratio_text
 
 from . import Results, Rows, Tables, Values, giga, mean, name_of, ratios, span
 
-SCHEDULE, RESIDENCY = "schedule-xeon-16-cores", "residency-h200"
+SCHEDULE, RESIDENCY = "xeon-16-cores-openmp-study-schedule", "residency-h200"
 TEAMS = ("128", "256", "512")
 
 Cases = list[Measured]
