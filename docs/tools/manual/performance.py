@@ -60,7 +60,8 @@ def times(results: Results, machine: str, kernel: str, peers: dict[str, str]) ->
 
 def solves(results: Results) -> Rows:
     rows = [["Matrix", "Preconditioner", "H200", "H200, over a graph", "16 Xeon cores", "2 EPYC cores"]]
-    columns = [("H200", CSR), ("H200", "cusparse-graph.*"), ("16 Xeon cores", "mkl.*"), ("2 EPYC cores", "mkl.*")]
+    gpu, *cpus = VENDORS.items()
+    columns = [gpu, ("H200", "cusparse-graph.*"), *cpus]
     for preconditioner, kernel in {"none": "cg-solve", "Jacobi": "cg-jacobi-solve"}.items():
         for line in zip(*(contests_of(results, machine, "-solve", kernel) for machine, _ in columns), strict=True):
             against = (mean(ratios([contest], peer)) for contest, (_, peer) in zip(line, columns, strict=True))

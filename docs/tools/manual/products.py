@@ -1,13 +1,13 @@
 """The performance page's figures for structured stencils, several vectors and the transpose."""
 
 from . import Results, Rows, Tables, Values, mean_and_worst, ratios
-from .performance import REGULAR, TILED, contests_of
+from .performance import CSR, REGULAR, TILED, contests_of
 
 MACHINES = {"H200": "cusparse.*", "2 EPYC cores": "mkl.*"}
 
 
 def stencils(results: Results) -> Rows:
-    lines = [("H200", "cuSPARSE CSR", "cusparse-csr.*")]
+    lines = [("H200", "cuSPARSE CSR", CSR)]
     for cpu in ("16 Xeon cores", "2 EPYC cores"):
         lines += [(cpu, "MKL's CSR", "mkl"), (cpu, "MKL's symmetric format", "mkl-symmetric")]
     kinds = {"Symmetric, with distinct values": "stencil", "Constant coefficients": "poisson"}
