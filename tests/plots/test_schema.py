@@ -51,5 +51,5 @@ def test_a_reference_result_validates_and_has_findings_and_no_empty_panel(path):
     figures = [plot.draw(reference) for plot in RESULT_PLOTS]
     figures += [plot.draw(run) for plot in RUN_PLOTS for run in illustrated(reference)]
     panels = [axes for figure in figures if figure for axes in figure.axes]
-    assert panels or "4-ranks" in path.name  # One variant on one number of ranks leaves nothing to compare.
+    assert bool(panels) != ("4-ranks" in path.name)  # One variant on one number of ranks leaves nothing to compare.
     assert all(axes.has_data() for axes in panels)

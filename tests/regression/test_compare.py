@@ -101,12 +101,14 @@ def test_files_hold_the_outcome_and_names_stay_text(compare, tmp_path):
 
 def test_a_real_result_with_one_variant_slowed(compare):
     base = json.loads(gzip.decompress((REFERENCE / "h200-cuda.json.gz").read_bytes()))
-    merged = [row for row in base["benchmarks"] if row["variant"] == "csr-merge" and row["status"] == "ok"]
-    slowed = [row for row in merged if row["entries"] > 1e6]  # The time of a launch differs too much between processes.
+    slowed = [row for row in base["benchmarks"] if row["variant"] == "csr-merge" and row["status"] == "ok"]
+    # The time of a launch differs so much between the file's two processes that they prove nothing.
+    small = {row["run_name"] for row in slowed if row["entries"] < 1e6}
     rows = [row | {"real_time": 3 * row["real_time"]} if row in slowed else row for row in base["benchmarks"]]
     printed = compare(base, base | {"benchmarks": rows}, status=1)
     shown, _, folded = printed.partition("<details>")
-    assert {row["Case"] for row in table(shown)} == {row["run_name"] for row in slowed}
+    assert {row["Case"] for row in table(shown)} == {row["run_name"] for row in slowed} - small
+    assert [row["Verdict"] for row in table(folded) if row["Case"] in small] == ["inconclusive"] * 3
     assert not any("FAIL" in row["Verdict"] for row in table(folded))
 
 
