@@ -21,11 +21,16 @@ shared=$(grep -E ' [VWu] .*__nv_hdl_wrapper_t.*sparsemark' <<<"$symbols" || true
 
 [[ $preset == cuda ]] || exit 0
 if [[ $(nvcc --version) != *"release 13.0"* || ${SPARSEMARK_GPU_ARCH:-sm_90} != sm_90 ]]; then
-  skip "the order of loads: it is known for nvcc 13.0 and sm_90 only"
+  skip "the machine code's loads and atomics: they are known for nvcc 13.0 and sm_90 only"
   exit 0
 fi
 # A toolkit may lack the disassembler.
 tools=$cache/cuobjdump-13.2.86
 [[ -d $tools ]] || "$venv/bin/pip" install --quiet --no-deps --target "$tools" nvidia-cuda-{cuobjdump,nvdisasm}=="${tools##*-}"
-PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass build/cuda/bin/sparsemark |
-  "$venv/bin/python" ci/checks/load_order.py
+listing=build/cuda/sparsemark.sass
+PATH=$tools/nvidia/cu13/bin:$PATH cuobjdump --dump-sass build/cuda/bin/sparsemark >"$listing"
+"$venv/bin/python" ci/checks/load_order.py <"$listing"
+
+# Only the hash table of EncodeRows asks for a compare-and-swap of 8 bytes. Any other is an addition that became a loop.
+loops=$(awk '/Function :/ { name = $3 } /ATOMG?\.E\.CAS\.64/ && name !~ /EncodeRows/ { print name; exit }' "$listing")
+[[ -z $loops ]] || die "an atomic addition is a loop, which kernels/portability/atomics.hpp avoids: $(c++filt "$loops")"

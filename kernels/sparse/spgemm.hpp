@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "kernels/portability/atomics.hpp"
 #include "kernels/sparse/row_accumulator.hpp"
 #include "kernels/sparse/row_lanes.hpp"
 #include "kernels/sparse/transpose.hpp"
@@ -75,7 +76,7 @@ struct BuildRows {
       if (lane >= distance) asked += below;
     }
     const bool last = lane == lanes - 1;
-    const std::uint64_t first = sum_over_lanes(last ? Kokkos::atomic_fetch_add(taken, asked) : 0, lanes);
+    const std::uint64_t first = sum_over_lanes(last ? fetch_add(taken, asked) : 0, lanes);
     begin = first + asked - room;
     return first + sum_over_lanes(last ? asked : 0, lanes) < overflow;
   }

@@ -48,7 +48,7 @@ JobKind kmeans_job(const Sizes& sizes) {
     const device::Vector coordinates(dimensions * points);
     fill_random({*whole_device()}, coordinates, 1, 0);
     const auto labels = device::allocate_array<std::int32_t>(points);
-    const auto sums = device::allocate_array<unsigned long long>(clusters * (dimensions + 1));
+    const auto sums = device::allocate_array<std::uint64_t>(clusters * (dimensions + 1));
     const auto centres = device::allocate_array<Centre>(clusters);
     const auto queue = [=](const Launch& launch, int step) {
       const Clustering clustering{points, clusters, coordinates.data(), labels.get(), sums.get(), centres.get()};

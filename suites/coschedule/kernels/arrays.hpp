@@ -2,14 +2,15 @@
 
 #include <cstring>
 
+#include "kernels/portability/atomics.hpp"
 #include "kernels/vector/axpy.hpp"
 #include "suites/coschedule/kernels/sized.hpp"
 
 namespace sparsemark::detail::coschedule {
 
 /// A bijection of `word` that differs from place to place.
-KOKKOS_FORCEINLINE_FUNCTION unsigned long long scramble(unsigned long long word, std::int64_t place) {
-  constexpr unsigned long long odd = 0xd6e8feb86659fd93;
+KOKKOS_FORCEINLINE_FUNCTION std::uint64_t scramble(std::uint64_t word, std::int64_t place) {
+  constexpr std::uint64_t odd = 0xd6e8feb86659fd93;
   word += (place + 1) * 0x9e3779b97f4a7c15;
   word = (word ^ word >> 32) * odd;
   word = (word ^ word >> 32) * odd;
@@ -34,18 +35,18 @@ struct AddDigest {
 
   const char* words;
   std::int64_t count;
-  unsigned long long* digest;
+  std::uint64_t* digest;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const {
     const std::int64_t begin = item / lanes * run;
-    unsigned long long sum = 0;
+    std::uint64_t sum = 0;
     for (std::int64_t i = begin + item % lanes; i < lesser(begin + run, count); i += lanes) {
-      unsigned long long word = 0;
+      std::uint64_t word = 0;
       memcpy(&word, __builtin_assume_aligned(words + 8 * i, 8), 8);
       sum += scramble(word, i);
     }
     sum = sum_over_lanes(sum, lanes);
-    if (item % lanes == 0) Kokkos::atomic_add(digest, sum);
+    if (item % lanes == 0) fetch_add(digest, sum);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cfloat>
 
+#include "kernels/portability/atomics.hpp"
 #include "suites/coschedule/kernels/sized.hpp"
 
 namespace sparsemark::detail::coschedule {
@@ -20,7 +21,7 @@ struct MoveCentre {
   Clustering of;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t cluster) const {
-    const unsigned long long* const sums = of.sums + cluster * (dimensions + 1);
+    const std::uint64_t* const sums = of.sums + cluster * (dimensions + 1);
     const auto count = static_cast<double>(sums[dimensions]);
     Centre centre{};
     for (int d = 0; d < dimensions; ++d) {
@@ -83,10 +84,9 @@ struct AssignPoints {
     of.cluster_of[point] = to;
     SPARSEMARK_ROLLED
     for (int d = 0; d <= dimensions; ++d) {
-      const auto part =
-          static_cast<unsigned long long>(d < dimensions ? of.coordinates[d * of.points + point] * 0x1p16 : 1);
-      Kokkos::atomic_add(of.sums + to * (dimensions + 1) + d, part);
-      if (from >= 0) Kokkos::atomic_add(of.sums + from * (dimensions + 1) + d, 0 - part);
+      const auto part = static_cast<std::uint64_t>(d < dimensions ? of.coordinates[d * of.points + point] * 0x1p16 : 1);
+      fetch_add(of.sums + to * (dimensions + 1) + d, part);
+      if (from >= 0) fetch_add(of.sums + from * (dimensions + 1) + d, 0 - part);
     }
   }
 };

@@ -15,7 +15,7 @@ void fill_random(const Launch& launch, const device::Vector& values, std::uint64
 
 void add_digest(const Launch& launch, const void* words, std::int64_t count, std::uint64_t* digest) {
   for_each_sized(launch, "sparsemark::digest", divide_up(count, AddDigest::run) * AddDigest::lanes,
-                 AddDigest{static_cast<const char*>(words), count, reinterpret_cast<unsigned long long*>(digest)});
+                 AddDigest{static_cast<const char*>(words), count, digest});
 }
 
 void add(const Launch& launch, const device::Vector& x, const device::Vector& y) {

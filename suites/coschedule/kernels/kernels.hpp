@@ -96,7 +96,7 @@ struct Clustering {
   std::int32_t clusters;
   const double* coordinates;  ///< axis by axis
   std::int32_t* cluster_of;
-  unsigned long long* sums;  ///< for each cluster its coordinates times 2¹⁶, and then its count
+  std::uint64_t* sums;  ///< for each cluster its coordinates times 2¹⁶, and then its count
   Centre* centres;
 };
 
