@@ -31,7 +31,7 @@ def test_the_report_ships_the_summary_of_the_reference_results():
 
 
 def test_the_results_are_whole_runs_of_one_clean_commit():
-    files = [*ROOT.glob("results/*.gz"), *ROOT.glob("results/studies/*-study-*.gz")]
+    files = ROOT.glob("results/**/*.gz")
     contexts = [json.loads(gzip.decompress(file.read_bytes()))["context"] for file in files]
     (commit,) = {context["commit"] for context in contexts}
     assert re.fullmatch("[0-9a-f]{12}", commit)
@@ -46,6 +46,14 @@ def test_a_stale_table_is_replaced_by_the_mean_of_the_files_own_times(measured):
     assert f"| 16 Xeon cores | {(mkl / tuned) ** (1 / 5):.2f}× (" in text
     assert "stale" not in text
     assert text.endswith("|\n\n| kept |\n")
+
+
+def test_the_residency_table_pays_off_when_the_run_itself_said_so(measured):
+    stored = gzip.decompress((ROOT / "results/studies/h200-cuda-study-residency.json.gz").read_bytes()).decode()
+    said = re.findall(r"overtakes the host at iteration (\d+)", stored)
+    shown = re.findall(r"\| (\d+) \|$", rewritten("<!-- table: residency -->\n", *measured), re.M)
+    assert len(shown) == 3
+    assert sorted(shown) == sorted(said)
 
 
 def test_a_mistyped_table_gets_the_valid_names(measured):

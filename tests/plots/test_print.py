@@ -24,9 +24,9 @@ SOURCES = {
     ("studies/h200-cuda-study-dense", ""): ["dense", "dense-transfers"],
     ("studies/h200-cuda-study-mdual", ""): ["mesh-speedup", "mesh-ablation", "mesh-blocks"],
     ("studies/xeon-16-cores-openmp-study-schedule", "rmat"): ["scaling", "imbalance"],
-    ("studies/residency-h200", "banded"): ["breakdown", "team-grid", "residency-roofline"],
+    ("studies/h200-cuda-study-residency", "banded"): ["breakdown", "team-grid", "residency-roofline"],
     ("studies/epyc-2-cores-openmp-study-scaling", ""): ["rank-scaling", "rank-model"],
-    ("studies/coschedule-h100", ""): ["makespan", "timeline", "resource-use", "slowdown"],
+    ("studies/h200-cuda-study-coschedule", ""): ["makespan", "timeline", "resource-use", "slowdown"],
 }
 
 

@@ -8,7 +8,7 @@ from sparsemark_report.text import duration_text, ratio_text, three_digits
 
 from . import Results, Rows, Tables, Values, giga, span
 
-REFERENCE = "coschedule-h100"
+REFERENCE = "h200-cuda-study-coschedule"
 
 
 def gain_over(baseline: str, pool: Measured) -> str:

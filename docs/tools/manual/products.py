@@ -3,7 +3,7 @@
 from . import Results, Rows, Tables, Values, mean_and_worst, ratios
 from .performance import CSR, REGULAR, TILED, contests_of
 
-MACHINES = {"H200": "cusparse.*", "2 EPYC cores": "mkl.*"}
+MACHINES = {"H200": "cusparse.*", "16 Xeon cores": "mkl.*", "2 EPYC cores": "mkl.*"}
 
 
 def stencils(results: Results) -> Rows:

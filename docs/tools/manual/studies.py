@@ -10,7 +10,7 @@ from sparsemark_report.text import duration_text, ratio_text
 
 from . import Results, Rows, Tables, Values, giga, mean, name_of, ratios, span
 
-SCHEDULE, RESIDENCY = "xeon-16-cores-openmp-study-schedule", "residency-h200"
+SCHEDULE, RESIDENCY = "xeon-16-cores-openmp-study-schedule", "h200-cuda-study-residency"
 TEAMS = ("128", "256", "512")
 
 Cases = list[Measured]
@@ -75,9 +75,9 @@ def iterations(results: Results) -> Rows:
     for name, cases in by_matrix(results, "cg").items():
         tuned = best(in_mode(cases, "resident", teams=[TUNED]))
         modes = [best(in_mode(cases, *mode)) for mode in (("host", ""), *offloads, ("resident", ""))]
-        rows.append(
-            [name, *(duration_text(case.seconds) for case in (*modes, tuned)), str(tuned.own.get("payback_iterations"))]
-        )
+        # A case's payback is against the host at that case's own thread count.
+        payback = best(in_mode(cases, "resident", teams=[TUNED]), modes[0].threads).own["payback_iterations"]
+        rows.append([name, *(duration_text(case.seconds) for case in (*modes, tuned)), str(payback)])
     return rows
 
 
