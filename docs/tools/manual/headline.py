@@ -4,9 +4,9 @@ from sparsemark_report.model import TUNED
 from sparsemark_report.text import duration_text, ratio_text
 
 from . import Contest, Results, Rows, Tables, Values, mean, name_of, ratios
-from .performance import MACHINES
+from .performance import MACHINES, VENDORS
 
-PRODUCTS = {"H200": "cusparse.*|kokkos.*", "16 Xeon cores": "mkl.*", "2 EPYC cores": "mkl.*"}
+PRODUCTS = VENDORS | {"H200": "cusparse.*|kokkos.*"}
 SOLVERS = {"H200": "amgx.*", "2 EPYC cores": "hypre.*|petsc.*"}
 
 

@@ -1,9 +1,9 @@
 """The performance page's figures for structured stencils, several vectors and the transpose."""
 
 from . import Results, Rows, Tables, Values, mean_and_worst, ratios
-from .performance import CSR, REGULAR, TILED, contests_of
+from .performance import CSR, REGULAR, TILED, VENDORS, contests_of
 
-MACHINES = {"H200": "cusparse.*", "16 Xeon cores": "mkl.*", "2 EPYC cores": "mkl.*"}
+MACHINES = VENDORS | {"H200": "cusparse.*"}
 
 
 def stencils(results: Results) -> Rows:

@@ -5,6 +5,7 @@ from statistics import median
 
 from sparsemark_report.groups import grouped
 from sparsemark_report.model import TUNED, Measured
+from sparsemark_report.suites.residency import contenders
 from sparsemark_report.tables import percent
 from sparsemark_report.text import duration_text, ratio_text
 
@@ -75,8 +76,7 @@ def iterations(results: Results) -> Rows:
     for name, cases in by_matrix(results, "cg").items():
         tuned = best(in_mode(cases, "resident", teams=[TUNED]))
         modes = [best(in_mode(cases, *mode)) for mode in (("host", ""), *offloads, ("resident", ""))]
-        # A case's payback is against the host at that case's own thread count.
-        payback = best(in_mode(cases, "resident", teams=[TUNED]), modes[0].threads).own["payback_iterations"]
+        payback = contenders(cases)["resident"].own["payback_iterations"]
         rows.append([name, *(duration_text(case.seconds) for case in (*modes, tuned)), str(payback)])
     return rows
 
